@@ -1,0 +1,1 @@
+"""What a ruleset is written with: commands, events, turns, forms, offers and narration."""

@@ -1,0 +1,53 @@
+"""The ways to say no. A refusal appends nothing, and its message says what to do instead."""
+
+from typing import ClassVar
+
+from msgspec import Struct
+
+
+class Error(Struct, frozen=True, omit_defaults=True):
+    """A refusal as it travels."""
+
+    code: str
+    message: str
+    dependents: tuple[int, ...] = ()
+
+
+class Refusal(Exception):
+    """The rules don't allow this now."""
+
+    status: ClassVar[int] = 409
+    default_code: ClassVar[str] = "refused"
+
+    def __init__(self, message: str, code: str = "", dependents: tuple[int, ...] = ()) -> None:
+        super().__init__(message)
+        self.error = Error(code or self.default_code, message, dependents)
+
+
+class Malformed(Refusal):
+    """It could never be right, whatever the state of play."""
+
+    status = 400
+    default_code = "malformed"
+
+
+class Forbidden(Refusal):
+    """It isn't this seat's to do."""
+
+    status = 403
+    default_code = "forbidden"
+
+
+class NotFound(Refusal):
+    status = 404
+    default_code = "not_found"
+
+
+class ConfirmFirst(Refusal):
+    """It is allowed but grave: send it again with `confirmed` set."""
+
+    default_code = "confirm_first"
+
+
+class RulesBug(Exception):
+    """A ruleset broke its contract with the ledger. Never the sender's fault."""

@@ -1,0 +1,48 @@
+"""A roll of any game, in the one shape that previews, the feed, audits and the luck page read."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Terms = dict[str, str | int]
+
+
+class Source(Struct, frozen=True):
+    """One line of a roll's arithmetic, such as `Shock -1`."""
+
+    label: str
+    amount: int
+
+
+class Chance(Struct, frozen=True):
+    outcome: str
+    chance: float
+
+
+class Stakes(Struct, frozen=True, kw_only=True):
+    """Everything that is known before the dice fall."""
+
+    title: str
+    who: str = ""  # the member of the cast who rolls, if one does
+    # What the roller agrees to. It is stored with the draw, so a key never changes its meaning.
+    terms: Terms
+    notes: tuple[str, ...] = ()  # the same in words, such as "Risky position"
+    agreed: tuple[str, ...] = ()  # the seats that set the stakes
+    sources: tuple[Source, ...] = ()
+    unit: Literal["dice", "bonus"] = "dice"  # what the sources add up
+    sides: tuple[int, ...]  # the dice to throw, before any explode
+    odds: tuple[Chance, ...] = ()  # every outcome, from worst to best
+
+
+class Die(Struct, frozen=True):
+    sides: int
+    face: int
+    kept: bool = True
+    shows: str = ""  # where the die doesn't bear its number, as a Fate die doesn't
+
+
+class Roll(Struct, frozen=True):
+    stakes: Stakes
+    dice: tuple[Die, ...]
+    outcome: str = ""  # one of the outcomes in the odds
+    total: int | None = None

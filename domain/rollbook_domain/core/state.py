@@ -1,0 +1,106 @@
+"""The state that every game shares. It is immutable: events return changed copies."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Role(StrEnum):
+    GM = "gm"
+    PLAYER = "player"
+    SPECTATOR = "spectator"
+
+
+class Seat(Struct, frozen=True):
+    name: str
+    role: Role
+    removed: bool = False
+    link: int = 1  # only a token made for this link opens the seat
+
+
+class Commitment(Struct, frozen=True):
+    digest: str
+    salt: str
+
+
+class CastKind(StrEnum):
+    CHARACTER = "character"
+    ALLY = "ally"
+    FOE = "foe"
+
+
+class CastMember(Struct, frozen=True):
+    """Someone in the story, known to the whole table. The ruleset keeps their sheet."""
+
+    name: str
+    kind: CastKind
+    seat: str | None  # who plays them; with none, the GM does
+    gone: bool = False
+
+
+class Clock(Struct, frozen=True, omit_defaults=True):
+    name: str
+    size: int
+    filled: int
+    secret: bool = False
+
+
+class Session(Struct, frozen=True):
+    number: int
+    title: str
+    started_at: int
+    first: int
+    last: int | None = None
+
+
+class Witnessing(StrEnum):
+    """Whose rolls take a second nonce from another seat's device."""
+
+    GM = "gm"
+    EVERYONE = "everyone"
+
+
+class TableSettings(Struct, frozen=True):
+    witnessing: Witnessing = Witnessing.GM
+    hand_dice: bool = False
+
+
+class Petition(Struct, frozen=True):
+    """A seat's request about an earlier entry, waiting for the GM."""
+
+    seq: int
+    seat: str
+    reason: str
+
+
+class Table(Struct, frozen=True):
+    name: str = ""
+    ruleset: str = ""
+    key: str = ""
+    invite: int = 1  # how many invites there have been; only the latest admits
+    seats: dict[str, Seat] = {}
+    commitments: dict[str, Commitment] = {}
+    settings: TableSettings = TableSettings()
+    cast: dict[str, CastMember] = {}
+    clocks: dict[str, Clock] = {}
+    sessions: tuple[Session, ...] = ()
+    disputes: tuple[Petition, ...] = ()
+    undo_requests: tuple[Petition, ...] = ()
+
+    @property
+    def session(self) -> Session | None:
+        """The session being played, if one is."""
+        return self.sessions[-1] if self.sessions and self.sessions[-1].last is None else None
+
+    @property
+    def seated(self) -> dict[str, Seat]:
+        return {key: seat for key, seat in self.seats.items() if not seat.removed}
+
+    def is_gm(self, seat: str | None) -> bool:
+        found = self.seats.get(seat or "")
+        return found is not None and found.role is Role.GM
+
+    def player_of(self, member: str) -> str | None:
+        """The seat that plays a member of the cast; None when that falls to the GM."""
+        seat = self.cast[member].seat
+        return seat if seat and not self.seats[seat].removed else None

@@ -1,0 +1,50 @@
+"""Events told as sentences, for the feed, the terminal, recaps and webhooks."""
+
+from collections.abc import Callable
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rollbook_domain.core.audiences import TABLE
+from rollbook_domain.core.rolls import Roll
+
+# Gives the name of a seat, a member of the cast, a clock or anything that the ruleset names.
+Names = Callable[[str], str]
+
+
+class Topic(StrEnum):
+    """What the log can be filtered by."""
+
+    TALK = "talk"
+    ROLL = "roll"
+    SHEET = "sheet"
+    WORLD = "world"
+    PHASE = "phase"
+    TABLE = "table"
+
+
+class Mark(StrEnum):
+    """A moment that stands out on the timeline."""
+
+    SESSION = "session"
+    PHASE = "phase"
+    CRITICAL = "critical"
+    DEATH = "death"
+
+
+class Speech(Struct, frozen=True):
+    speaker: str
+    text: str
+    in_character: bool = False
+
+
+class Line(Struct, frozen=True, omit_defaults=True):
+    """One event, told. An event gives the first three fields; the narrator adds the rest."""
+
+    text: str
+    mark: Mark | None = None
+    speech: Speech | None = None
+    topic: Topic = Topic.SHEET
+    roll: Roll | None = None
+    about: tuple[str, ...] = ()
+    audience: str = TABLE

@@ -1,0 +1,108 @@
+"""One command being decided."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, Protocol
+
+from rollbook_domain.core.audiences import TABLE, Audience
+from rollbook_domain.core.messages import G, GameEvent, TableEvent
+from rollbook_domain.core.refusals import ConfirmFirst, Forbidden, Refusal, RulesBug
+from rollbook_domain.core.rolls import Stakes
+from rollbook_domain.core.state import CastMember, Table
+
+Reaction = Callable[["Turn[Any]", Any], None]
+
+
+class Cup(Protocol):
+    """Where a turn's dice come from."""
+
+    def shake(self, stakes: Stakes) -> None:
+        """Called once, before the first die. A preview stops the turn here."""
+
+    def draw(self, sides: int) -> int: ...
+
+
+class Turn(Generic[G]):
+    """Holds the state as the command's events change it, so each step sees the one before."""
+
+    def __init__(
+        self,
+        table: Table,
+        game: G,
+        *,
+        seq: int,
+        at: int,
+        seat: str,
+        cup: Cup,
+        reactions: Mapping[type, Sequence[Reaction]],
+    ) -> None:
+        self.table = table
+        self.game = game
+        self.seq = seq
+        self.at = at
+        self.seat = seat
+        self.is_gm = table.is_gm(seat)
+        self.events: list[TableEvent | GameEvent[G]] = []
+        self.audiences: list[Audience] = []
+        self.stakes: Stakes | None = None
+        self.drawn: list[tuple[int, int]] = []
+        self.dice_audience: Audience = TABLE
+        self._cup = cup
+        self._reactions = reactions
+        self._ids = 0
+
+    def emit(self, event: TableEvent | GameEvent[G], audience: Audience = TABLE) -> None:
+        """Record an event. A public event must make sense to someone who saw no hidden one."""
+        self.events.append(event)
+        self.audiences.append(audience)
+        if isinstance(event, TableEvent):
+            self.table = event.evolve(self.table)
+        else:
+            self.game = event.evolve(self.game)
+        for react in self._reactions.get(type(event), ()):
+            react(self, event)
+
+    def new_id(self, prefix: str) -> str:
+        """An id made from this entry's seq, so it is the same whenever the command is decided."""
+        self._ids += 1
+        return f"{prefix}{self.seq}" if self._ids == 1 else f"{prefix}{self.seq}-{self._ids}"
+
+    def roll(self, stakes: Stakes, audience: Audience = TABLE) -> tuple[int, ...]:
+        """Throw the dice of the stakes. Nothing may be refused from here on."""
+        self.begin_roll(stakes, audience)
+        return tuple([self.draw(sides) for sides in stakes.sides])
+
+    def begin_roll(self, stakes: Stakes, audience: Audience = TABLE) -> None:
+        """For a roll whose dice depend on earlier ones: follow it with `draw`."""
+        if self.stakes is None:
+            self._cup.shake(stakes)
+            self.stakes, self.dice_audience = stakes, audience
+        elif audience != self.dice_audience:
+            raise RulesBug("The dice of one command have one audience.")
+
+    def draw(self, sides: int) -> int:
+        face = self._cup.draw(sides)
+        self.drawn.append((sides, face))
+        return face
+
+    def require_gm(self, complaint: str) -> None:
+        if not self.is_gm:
+            raise Forbidden(complaint)
+
+    def require_control(self, member: str) -> CastMember:
+        """The member of the cast, if this seat plays them. The GM can act for anyone."""
+        found = self.table.cast.get(member)
+        if found is None:
+            raise Refusal("There is no such character at this table.")
+        if not self.is_gm and found.seat != self.seat:
+            raise Forbidden(f"{found.name} isn't yours to play.")
+        return found
+
+    def confirm(self, confirmed: bool, warning: str) -> None:
+        """Pass the command's own `confirmed` field; the page asks, then sends it again."""
+        if not confirmed:
+            raise ConfirmFirst(warning)
+
+    def name(self, member: str) -> str:
+        return self.table.cast[member].name

@@ -1,0 +1,86 @@
+"""The one narrator: it tells an entry as each seat may hear it."""
+
+from msgspec import Struct
+
+from rollbook_domain.core.audiences import TABLE, may_read
+from rollbook_domain.core.story import Line, Topic
+from rollbook_domain.ledger.entries import readable
+from rollbook_domain.ledger.proofs import DiceCommitted
+from rollbook_domain.ledger.records import Record, State, Undone
+from rollbook_domain.ledger.rulebook import Rulebook
+from rollbook_domain.ledger.undo import is_undoable
+
+
+class Passage(Struct, frozen=True, omit_defaults=True):
+    """One entry, told."""
+
+    seq: int
+    at: int
+    seat: str | None
+    lines: tuple[Line, ...]
+    hidden: bool = False  # this seat may read none of it
+    undoable: bool = False
+    struck: bool = False
+    strikes: tuple[int, ...] = ()  # for an undo: the entries that it takes out of play
+    restores: tuple[int, ...] = ()  # and those that it brings back
+
+
+def name_in(rulebook: Rulebook, state: State, thing: str) -> str | None:
+    table = state.table
+    found = table.cast.get(thing) or table.seats.get(thing) or table.clocks.get(thing)
+    return found.name if found else rulebook.ruleset.name_of(state.game, thing)
+
+
+class Telling:
+    """An entry's lines, worded once with the names of their time."""
+
+    def __init__(self, rulebook: Rulebook, record: Record, before: State, after: State) -> None:
+        self._record = record
+        self._before, self._after = before, after
+        self.lines: list[Line] = []
+        about: dict[str, None] = {}
+
+        def name(thing: str) -> str:
+            about[thing] = None
+            return name_in(rulebook, after, thing) or name_in(rulebook, before, thing) or "someone"
+
+        for event, audience in zip(record.events, record.audiences, strict=True):
+            told = event.narrate(name)
+            if told is not None:
+                line = Line(told) if isinstance(told, str) else told
+                roll, things = event.roll(), tuple(about)
+                self.lines.append(
+                    Line(line.text, line.mark, line.speech, event.topic, roll, things, audience)
+                )
+            about.clear()
+
+    def passage(self, seat: str | None, is_gm: bool, struck: bool = False) -> Passage:
+        record, header = self._record, self._record.header
+        lines = [line for line in self.lines if may_read(line.audience, header.seat, seat, is_gm)]
+        knows = readable(header, seat, is_gm)[0]
+        if not lines and not (knows and record.entry.parts[1].body):
+            lines = [self._unheard(erased=knows)]
+        strikes = restores = frozenset[int]()
+        if self._before.struck is not self._after.struck and record.find(Undone):
+            strikes = self._after.struck - self._before.struck
+            restores = self._before.struck - self._after.struck
+        return Passage(
+            record.seq,
+            header.at,
+            header.seat,
+            tuple(lines),
+            hidden=not knows and all(line.audience != TABLE for line in self.lines),
+            undoable=knows and is_undoable(record),
+            struck=struck,
+            strikes=tuple(sorted(strikes)),
+            restores=tuple(sorted(restores)),
+        )
+
+    def _unheard(self, erased: bool) -> Line:
+        sender = self._after.table.seats.get(self._record.header.seat or "")
+        who = sender.name if sender else "Someone"
+        if erased:
+            return Line(f"A message from {who} was erased.", topic=Topic.TALK)
+        if self._record.find(DiceCommitted):
+            return Line(f"{who} rolls in secret.", topic=Topic.ROLL)
+        return Line(f"{who} does something in secret.", topic=Topic.TABLE)

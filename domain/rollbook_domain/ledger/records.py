@@ -1,0 +1,91 @@
+"""An entry with its events decoded, and the state that a run of them leads to."""
+
+from typing import Any, ClassVar, TypeVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rollbook_domain.core.audiences import Audience
+from rollbook_domain.core.messages import Event, GameEvent, TableEvent
+from rollbook_domain.core.state import Table
+from rollbook_domain.core.story import Names
+from rollbook_domain.core.values import counted
+from rollbook_domain.ledger.entries import Entry, Recorded
+from rollbook_domain.ledger.proofs import DiceDrawn, DiceEntered
+
+E = TypeVar("E", bound=Event)
+
+
+class Undone(TableEvent, frozen=True, tag="undone"):
+    """An entry is struck while a later undo, itself not struck, lists it."""
+
+    seat: str
+    target: int
+    strikes: tuple[int, ...]
+    redo: bool
+
+    permanent: ClassVar[bool] = True
+
+    def evolve(self, table: Table) -> Table:
+        open_still = tuple(ask for ask in table.undo_requests if ask.seq not in self.strikes)
+        return replace(table, undo_requests=open_still)
+
+    def narrate(self, name: Names) -> str:
+        did = "takes back the undo at" if self.redo else "undoes"
+        others = len(self.strikes) - 1
+        more = (
+            f", and {counted(others, 'entry', 'entries')} that followed from it" if others else ""
+        )
+        return f"{name(self.seat)} {did} #{self.target}{more}."
+
+
+class Record(Struct, frozen=True):
+    """`events` holds those that can be read, and `audiences` the audience of each."""
+
+    entry: Entry
+    header: Recorded
+    events: list[TableEvent | GameEvent[Any]]
+    audiences: list[Audience]
+
+    @property
+    def seq(self) -> int:
+        return self.entry.seq
+
+    @property
+    def command(self) -> dict[str, Any] | None:
+        """The command as it was sent, unless it is hidden or erased."""
+        body = self.entry.parts[1].body
+        return msgspec.json.decode(body, type=dict[str, Any]) if body else None
+
+    @property
+    def dice(self) -> DiceDrawn | DiceEntered | None:
+        return self.find(DiceDrawn) or self.find(DiceEntered)
+
+    def find(self, kind: type[E]) -> E | None:
+        for event in self.events:
+            if type(event) is kind:
+                return event
+        return None
+
+
+class State(Struct, frozen=True):
+    """A campaign after the entry `seq`."""
+
+    seq: int
+    hash: str
+    table: Table
+    game: Any
+    struck: frozenset[int] = frozenset()
+
+    def after(self, record: Record, struck: bool = False) -> "State":
+        """The next state. Undo needs more than one state can tell: see `Timeline`."""
+        table, game = self.table, self.game
+        for event in record.events:
+            if struck and not event.permanent:
+                continue
+            if isinstance(event, TableEvent):
+                table = event.evolve(table)
+            else:
+                game = event.evolve(game)
+        return State(record.entry.seq, record.entry.hash, table, game, self.struck)

@@ -1,0 +1,236 @@
+"""Undo appends. Later commands are decided again, and those that come out the same stay."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from rollbook_domain.core.forms import Form
+from rollbook_domain.core.messages import Command, TableEvent
+from rollbook_domain.core.offers import THE_GM, Menu, Prompt
+from rollbook_domain.core.refusals import Forbidden, Refusal
+from rollbook_domain.core.rolls import Stakes
+from rollbook_domain.core.ruleset import Feature, Look
+from rollbook_domain.core.state import Petition, Table
+from rollbook_domain.core.story import Names
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Phrase, Seq, listed, one_line
+from rollbook_domain.ledger.citing import Citing, Past
+from rollbook_domain.ledger.entries import readable
+from rollbook_domain.ledger.proofs import Face
+from rollbook_domain.ledger.records import Record, State, Undone
+from rollbook_domain.ledger.rulebook import Rulebook
+from rollbook_domain.ledger.timeline import UNDO_DEPTH, OutOfReach
+
+MOST_REQUESTS = 50
+
+
+class UndoRequested(TableEvent, frozen=True, tag="undo_requested"):
+    seat: str
+    seq: int
+    reason: str
+
+    permanent: ClassVar[bool] = True
+
+    def evolve(self, table: Table) -> Table:
+        request = Petition(self.seq, self.seat, self.reason)
+        return replace(table, undo_requests=(*table.undo_requests, request))
+
+    def narrate(self, name: Names) -> str:
+        reason = f": {self.reason}" if self.reason else "."
+        return f"{name(self.seat)} asks the GM to undo #{self.seq}{reason}"
+
+
+class UndoDeclined(TableEvent, frozen=True, tag="undo_declined"):
+    seq: int
+
+    permanent: ClassVar[bool] = True
+
+    def evolve(self, table: Table) -> Table:
+        others = tuple(ask for ask in table.undo_requests if ask.seq != self.seq)
+        return replace(table, undo_requests=others)
+
+    def narrate(self, name: Names) -> str:
+        return f"The GM lets #{self.seq} stand."
+
+
+class Undo(Citing, frozen=True, tag="undo"):
+    """Strike an entry. To redo, undo the undo. With `cascade` the GM strikes its dependents too."""
+
+    cascade: bool = False
+
+    def decide_on(self, turn: Turn[Any], past: Past) -> None:
+        target = past.record
+        if not turn.is_gm and target.header.seat != turn.seat:
+            raise Forbidden("You can undo only what you did yourself. Ask the GM.", "ask_the_gm")
+        _require_undoable(turn, past)
+        try:
+            was, struck = past.timeline.state.struck, past.timeline.struck_with([self.seq])
+        except OutOfReach as reach:
+            _require_within_reach(turn, reach.seq)
+            raise
+        changed = struck ^ was
+        _require_within_reach(turn, min(changed))
+        steps = past.timeline.since(min(changed))
+        if not turn.is_gm:
+            _require_harmless(turn.seat, [record for record, _ in steps], changed)
+        dependents = _dependents(past.rulebook, steps, was, struck)
+        if stuck := [seq for seq in dependents if seq in was]:
+            raise Refusal(
+                f"{_numbers(stuck)} can't come back: play no longer stands as it did then.",
+                "undo_conflict",
+                tuple(dependents),
+            )
+        if dependents and not (self.cascade and turn.is_gm):
+            if self.cascade:
+                raise Forbidden("Only the GM can undo later play as well.", "ask_the_gm")
+            way = "Undo them along with it, or leave it." if turn.is_gm else "Ask the GM."
+            raise Refusal(
+                f"Later play depends on #{self.seq}: {_numbers(dependents)}. {way}",
+                "undo_conflict",
+                tuple(dependents),
+            )
+        redo = target.find(Undone) is not None
+        turn.emit(Undone(turn.seat, self.seq, (self.seq, *dependents), redo))
+
+
+class AskToUndo(Citing, frozen=True, tag="ask_to_undo"):
+    """Ask the GM to undo an entry."""
+
+    reason: Phrase = ""
+
+    def decide_on(self, turn: Turn[Any], past: Past) -> None:
+        if not readable(past.record.header, turn.seat, turn.is_gm)[0]:
+            raise Forbidden("You can ask only about what you can see.")
+        _require_undoable(turn, past)
+        if any(ask.seq == self.seq for ask in turn.table.undo_requests):
+            raise Refusal(f"The GM has already been asked about #{self.seq}.")
+        if len(turn.table.undo_requests) >= MOST_REQUESTS:
+            raise Refusal(f"The GM has {MOST_REQUESTS} requests to answer first.")
+        turn.emit(UndoRequested(turn.seat, self.seq, one_line(self.reason)))
+
+    @classmethod
+    def form(cls, form: Form[Any]) -> None:
+        form.text("reason", "Why, if you like")
+
+
+class DeclineUndo(Command[Any], frozen=True, tag="decline_undo"):
+    """Turn down a request to undo."""
+
+    seq: Seq
+
+    gm_only: ClassVar[bool] = True
+    settled: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if all(ask.seq != self.seq for ask in turn.table.undo_requests):
+            raise Refusal(f"Nobody is asking to undo #{self.seq}.")
+        turn.emit(UndoDeclined(self.seq))
+
+
+def is_undoable(record: Record) -> bool:
+    lasting = all(event.permanent for event in record.events)
+    return record.seq > 1 and (not lasting or record.find(Undone) is not None)
+
+
+def _require_undoable(turn: Turn[Any], past: Past) -> None:
+    seq = past.record.seq
+    if not is_undoable(past.record):
+        raise Refusal(f"#{seq} is a lasting part of the record, which no undo changes.")
+    if seq in past.timeline.state.struck:
+        raise Refusal(f"#{seq} is already undone.", "already_undone")
+    _require_within_reach(turn, seq)
+
+
+def _require_within_reach(turn: Turn[Any], seq: int) -> None:
+    if turn.seq - seq > UNDO_DEPTH:
+        raise Refusal(
+            f"Undo reaches back {UNDO_DEPTH:,} entries, and #{seq} is older. "
+            "The GM can correct the values instead.",
+            "too_deep",
+        )
+
+
+def _require_harmless(seat: str, records: Sequence[Record], changed: frozenset[int]) -> None:
+    """A player mustn't unmake a roll, or learn from an undo what secrets depend on it."""
+    for record in records:
+        if record.seq in changed and (record.dice or record.header.seat != seat):
+            raise Forbidden("Only the GM can undo a roll. Ask the GM.", "ask_the_gm")
+        if not all(readable(record.header, seat, False)):
+            raise Forbidden("Something secret has happened since. Ask the GM.", "ask_the_gm")
+
+
+def _dependents(
+    rulebook: Rulebook,
+    steps: Sequence[tuple[Record, State]],
+    was: frozenset[int],
+    struck: frozenset[int],
+) -> list[int]:
+    dependents = []
+    state = steps[0][1]
+    for record, before in steps:
+        stays = record.seq not in struck and _comes_out_the_same(rulebook, state, record)
+        if not stays and record.seq not in struck:
+            if record.seq not in was and not _comes_out_the_same(rulebook, before, record):
+                raise Refusal(
+                    f"The rules have changed since #{record.seq}, so what depends on it can't be "
+                    "worked out. The GM can correct the values instead.",
+                    "rules_changed",
+                )
+            dependents.append(record.seq)
+        state = state.after(record, struck=not stays)
+    return dependents
+
+
+class _RecordedCup:
+    def __init__(self, dice: Sequence[Face]) -> None:
+        self._dice = iter(dice)
+
+    def shake(self, stakes: Stakes) -> None:
+        return None
+
+    def draw(self, sides: int) -> int:
+        die = next(self._dice, None)
+        if die is None or die.sides != sides:
+            raise Refusal("It would now take other dice.")
+        return die.face
+
+
+def _comes_out_the_same(rulebook: Rulebook, state: State, record: Record) -> bool:
+    pairs = zip(record.events, record.audiences, strict=True)
+    recorded = [(event, audience) for event, audience in pairs if not event.permanent]
+    if not recorded:
+        return True
+    try:
+        command = rulebook.parse(record.command)
+        if command.settled:
+            return True
+        cup = _RecordedCup(record.dice.dice if record.dice else ())
+        turn = rulebook.open_turn(state, record.header.seat or "", command, record.header.at, cup)
+        command.decide(turn)
+    except Refusal:
+        return False
+    decided = zip(turn.events, turn.audiences, strict=True)
+    return recorded == [(event, audience) for event, audience in decided if not event.permanent]
+
+
+def _numbers(seqs: Sequence[int]) -> str:
+    named = [f"#{seq}" for seq in seqs[:8]]
+    return listed([*named, f"{len(seqs) - 8} more"] if len(seqs) > 8 else named)
+
+
+def _offers(look: Look[Any]) -> Iterator[Prompt | Menu]:
+    for ask in look.table.undo_requests:
+        about = f"undo-{ask.seq}"
+        title = f"{look.table.seats[ask.seat].name} asks to undo #{ask.seq}"
+        yield Prompt(about, THE_GM, title, ask.reason, cites=ask.seq)
+        grant = Undo.offer("Undo it", primary=True, instant=True, seq=ask.seq)
+        decline = DeclineUndo.offer("Let it stand", instant=True, seq=ask.seq)
+        yield Menu(about, THE_GM, (grant, decline))
+
+
+FEATURE = Feature(
+    commands=[Undo, AskToUndo, DeclineUndo],
+    events=[Undone, UndoRequested, UndoDeclined],
+    offers=_offers,
+)

@@ -1,0 +1,128 @@
+"""The bodies of HTTP requests and answers. Readers ignore fields that they don't know."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct
+
+from rollbook_domain.core.refusals import Error
+from rollbook_domain.core.rolls import Terms
+from rollbook_domain.core.state import Session
+from rollbook_domain.core.values import Name
+from rollbook_domain.ledger.entries import Entry
+from rollbook_domain.ledger.narrator import Passage
+
+MOST_BYTES = 256 * 1024  # of one request or frame
+
+SenderId = Annotated[str, Meta(min_length=1, max_length=64)]
+Hex32 = Annotated[str, Meta(pattern="^[0-9a-fA-F]{64}$", max_length=64)]
+Secret = Annotated[str, Meta(max_length=200)]
+
+
+class Failure(Struct, frozen=True):
+    error: Error
+
+
+class RulesetInfo(Struct, frozen=True):
+    name: str
+    title: str
+    blurb: str
+
+
+class Rulesets(Struct, frozen=True):
+    rulesets: list[RulesetInfo]
+
+
+class NewCampaign(Struct, frozen=True):
+    name: Name
+    ruleset: Name
+    gm_name: Name = "The GM"
+
+
+class Seated(Struct, frozen=True):
+    seat: str
+    token: str
+    seat_url: str
+
+
+class CampaignMade(Seated, frozen=True):
+    campaign: str
+    invite: str
+    invite_url: str
+
+
+class CampaignInfo(Struct, frozen=True):
+    campaign: str
+    name: str
+    ruleset: str
+    seq: int
+    at: int
+    gm: str  # the first GM's seat
+
+
+class Campaigns(Struct, frozen=True):
+    campaigns: list[CampaignInfo]
+
+
+class Invite(Struct, frozen=True):
+    invite: str
+    invite_url: str
+    qr: str  # an SVG image, as a data URL
+    local_only: bool  # the server can't be reached from other devices
+
+
+class Knock(Struct, frozen=True):
+    invite: Secret
+
+
+class Door(Struct, frozen=True):
+    """What someone with the invite learns before joining."""
+
+    name: str
+    ruleset: str
+    seated: list[str]
+
+
+class Join(Struct, frozen=True):
+    invite: Secret
+    name: Name
+    id: SenderId | None = None
+
+
+class Envelope(Struct, frozen=True, omit_defaults=True):
+    id: SenderId
+    command: Any
+    nonce: Hex32 | None = None
+    commitment: Hex32 | None = None
+    terms: Terms | None = None  # of the stakes that the sender was shown; 409 if they differ now
+    faces: Annotated[list[int], Meta(max_length=1000)] | None = None  # real dice, typed in
+
+
+class Accepted(Struct, frozen=True):
+    seq: int
+
+
+class ViewAt(Struct, frozen=True):
+    seq: int
+    view: Any
+
+
+class Entries(Struct, frozen=True):
+    entries: list[Entry]
+
+
+class Story(Struct, frozen=True):
+    passages: list[Passage]  # oldest first
+    more: int | None  # the `before` or `after` that goes on, or null at the end
+
+
+class Sessions(Struct, frozen=True):
+    sessions: tuple[Session, ...]
+
+
+class PreviewRequest(Struct, frozen=True):
+    command: Any
+
+
+class DraftRequest(Struct, frozen=True):
+    command: dict[str, Any]  # an offer's
+    answers: dict[str, Any] = {}

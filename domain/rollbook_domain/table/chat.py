@@ -1,0 +1,59 @@
+"""Talk at the table. It changes no state: it lives in the log alone."""
+
+from typing import Any, ClassVar
+
+from rollbook_domain.core.audiences import TABLE, Openness, whisper_to
+from rollbook_domain.core.messages import Command, TableEvent
+from rollbook_domain.core.refusals import Malformed
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.story import Line, Names, Speech, Topic
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Id, Text
+from rollbook_domain.table.seats import seat_named
+
+
+class Said(TableEvent, frozen=True, tag="said"):
+    seat: str
+    text: str
+    character: str | None = None
+    # Talk is never decided again, so it keeps the name even if the character is undone.
+    voice: str | None = None
+
+    topic: ClassVar[Topic] = Topic.TALK
+
+    def narrate(self, name: Names) -> Line:
+        speaker = name(self.seat)
+        if self.character and self.voice:
+            name(self.character)
+            speaker = self.voice
+        speech = Speech(speaker, self.text, in_character=self.voice is not None)
+        return Line(f"{speaker}: {self.text}", speech=speech)
+
+
+class Say(Command[Any], frozen=True, tag="say"):
+    """Talk to the table, to the GM (`audience`) or to one seat (`to`), as yourself or in character.
+
+    The GM can read every whisper.
+    """
+
+    text: Text
+    audience: Openness = TABLE
+    to: Id | None = None
+    character: Id | None = None
+
+    settled: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if not self.text.strip():
+            raise Malformed("There is nothing to say: the message is empty.")
+        audience: str = self.audience
+        if self.to is not None:
+            if self.audience != TABLE:
+                raise Malformed("Whisper either to the GM (`audience`) or to a seat (`to`).")
+            seat_named(turn, self.to)
+            audience = whisper_to(self.to)
+        voice = None if self.character is None else turn.require_control(self.character).name
+        turn.emit(Said(turn.seat, self.text, self.character, voice), audience)
+
+
+FEATURE = Feature(commands=[Say], events=[Said])

@@ -1,0 +1,183 @@
+"""Who sits at the table. Tokens and invites stay with the server; the log only counts them."""
+
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from rollbook_domain.core.forms import Form
+from rollbook_domain.core.maps import amend, put
+from rollbook_domain.core.messages import Command, TableEvent
+from rollbook_domain.core.offers import THE_GM, Menu
+from rollbook_domain.core.refusals import Forbidden, Refusal
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.state import Role, Seat, Table
+from rollbook_domain.core.story import Names
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Id, Name, required
+
+MOST_SEATS = 200
+
+
+class SeatEvent(TableEvent, frozen=True):
+    permanent: ClassVar[bool] = True
+
+
+class SeatTaken(SeatEvent, frozen=True, tag="seat_taken"):
+    seat: str
+    name: str
+    role: Role
+
+    def evolve(self, table: Table) -> Table:
+        return replace(table, seats=put(table.seats, self.seat, Seat(self.name, self.role)))
+
+    def narrate(self, name: Names) -> str:
+        doing = {Role.GM: "runs the game", Role.PLAYER: "joins the table"}
+        return f"{name(self.seat)} {doing.get(self.role, 'is watching')}."
+
+
+class SeatRenamed(SeatEvent, frozen=True, tag="seat_renamed"):
+    seat: str
+    name: str
+    was: str
+
+    def evolve(self, table: Table) -> Table:
+        return replace(table, seats=amend(table.seats, self.seat, name=self.name))
+
+    def narrate(self, name: Names) -> str:
+        return f"{self.was} now goes by {name(self.seat)}."
+
+
+class SeatRemoved(SeatEvent, frozen=True, tag="seat_removed"):
+    seat: str
+
+    def evolve(self, table: Table) -> Table:
+        return replace(table, seats=amend(table.seats, self.seat, removed=True))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.seat)} is no longer at the table."
+
+
+class LinkRenewed(SeatEvent, frozen=True, tag="link_renewed"):
+    seat: str
+
+    def evolve(self, table: Table) -> Table:
+        link = table.seats[self.seat].link + 1
+        return replace(table, seats=amend(table.seats, self.seat, link=link))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.seat)} gets a new link; the old one no longer works."
+
+
+class InviteRenewed(SeatEvent, frozen=True, tag="invite_renewed"):
+    def evolve(self, table: Table) -> Table:
+        return replace(table, invite=table.invite + 1)
+
+    def narrate(self, name: Names) -> str:
+        return "There is a new invite; the old one no longer admits anyone."
+
+
+def seat_named(turn: Turn[Any], seat: str) -> Seat:
+    found = turn.table.seats.get(seat)
+    if found is None or found.removed:
+        raise Refusal("Nobody has that seat.")
+    return found
+
+
+class SeatCommand(Command[Any], frozen=True):
+    settled: ClassVar[bool] = True
+
+
+class TakeSeat(SeatCommand, frozen=True, tag="take_seat"):
+    """Sent by the server, for someone who has shown the invite."""
+
+    name: Name
+    role: Role = Role.PLAYER
+
+    def decide(self, turn: Turn[Any]) -> None:
+        name = required(self.name, "Give a name for the others to know you by.")
+        if len(turn.table.seated) >= MOST_SEATS:
+            raise Refusal(f"All {MOST_SEATS} seats are taken. Ask the GM to remove one.")
+        turn.emit(SeatTaken(turn.seat, name, self.role))
+
+
+class RenewLink(SeatCommand, frozen=True, tag="renew_link"):
+    """Sent by the server, which makes the new token."""
+
+    seat: Id
+
+    def decide(self, turn: Turn[Any]) -> None:
+        seat_named(turn, self.seat)
+        turn.emit(LinkRenewed(self.seat))
+
+
+class RenameSeat(SeatCommand, frozen=True, tag="rename_seat"):
+    """Change your own name or, as the GM, anyone's."""
+
+    seat: Id
+    name: Name
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if self.seat != turn.seat and not turn.is_gm:
+            raise Forbidden("You can change only your own name.")
+        was = seat_named(turn, self.seat).name
+        turn.emit(SeatRenamed(self.seat, required(self.name, "A seat needs a name."), was))
+
+    @classmethod
+    def form(cls, form: Form[Any]) -> None:
+        form.name(default=form.table.seats[form.given["seat"]].name)
+
+
+class RemoveSeat(SeatCommand, frozen=True, tag="remove_seat"):
+    """Close a seat for good. Its characters fall to the GM."""
+
+    seat: Id
+
+    gm_only: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if seat_named(turn, self.seat).role is Role.GM:
+            raise Refusal("A GM's seat can't be removed.")
+        turn.emit(SeatRemoved(self.seat))
+
+    @classmethod
+    def form(cls, form: Form[Any]) -> None:
+        form.title = f"Remove {form.table.seats[form.given['seat']].name}?"
+        form.intro = (
+            "Their link stops working and their characters fall to you. This can't be undone. "
+            "To keep them from joining again, renew the invite too."
+        )
+
+
+class RenewInvite(SeatCommand, frozen=True, tag="renew_invite"):
+    """Replace the invite. Those already seated stay."""
+
+    gm_only: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        turn.emit(InviteRenewed())
+
+    @classmethod
+    def form(cls, form: Form[Any]) -> None:
+        form.intro = "The old link and code stop admitting people. Everyone seated stays."
+
+
+def _menus(seats: dict[str, Seat]) -> tuple[Menu, ...]:
+    def each() -> Iterator[Menu]:
+        yield Menu("invite", THE_GM, (RenewInvite.offer("Renew the invite"),))
+        for key, seat in seats.items():
+            if seat.removed:
+                continue
+            rename = RenameSeat.offer("Rename", seat=key)
+            yield Menu(key, key, (rename,))
+            if seat.role is not Role.GM:
+                yield Menu(key, THE_GM, (rename, RemoveSeat.offer("Remove", seat=key)))
+
+    return tuple(each())
+
+
+FEATURE = Feature(
+    commands=[RenameSeat, RemoveSeat, RenewInvite],
+    events=[SeatTaken, SeatRenamed, SeatRemoved, LinkRenewed, InviteRenewed],
+    offers=lambda look: look.memo(_menus, look.table.seats),
+)

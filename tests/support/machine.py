@@ -1,0 +1,229 @@
+"""Plays random campaigns through whatever the views offer, and checks what every game promises.
+
+A ruleset's test subclasses `CampaignMachine`, names its ruleset, and adds its own invariants.
+"""
+
+import random
+from collections import Counter
+
+import jsonpatch
+import msgspec
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from rollbook_domain.core import forms
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.ledger.entries import check_body, readable, redact
+from rollbook_domain.ledger.patches import diff
+from rollbook_domain.ledger.timeline import Timeline
+from rollbook_domain.ledger.undo import Undo, is_undoable
+from rollbook_domain.ledger.views import Views
+from tests.support.play import Play, as_json
+
+WORDS = ("Ash", "the old mill", "<b>Bold</b>", "Ünal", "d6")
+# Text that has to be in a notation of its own.
+TYPED = {"expression": ("2d6+1", "4dF luck", "3d6!", "4d6kh3")}
+SEEDS = st.integers(0, 2**32)
+
+
+def seeded(examples, steps):
+    return settings(
+        max_examples=examples,
+        stateful_step_count=steps,
+        derandomize=True,
+        database=None,
+        deadline=None,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
+
+
+def answer(field, rng, wild):
+    """The least that a person would fill in or, if `wild`, anything that the widget allows."""
+    match field:
+        case forms.TextField() if field.name in TYPED:
+            return rng.choice(TYPED[field.name])
+        case forms.TextField() if wild or (field.required and not field.value):
+            return rng.choice(field.suggestions or WORDS)
+        case forms.ListField() if wild or len(field.value) < field.least:
+            count = rng.randint(field.least, min(field.most, field.least + 3))
+            words = dict.fromkeys([*field.suggestions, *WORDS])
+            return rng.sample(list(words), min(count, len(words)))
+        case forms.ChoicesField() if wild or len(field.value) < field.least:
+            count = rng.randint(field.least, max(field.least, field.most))
+            values = [option.value for option in field.options]
+            return rng.sample(values, min(count, len(values)))
+        case forms.NumberField() if wild:
+            return rng.randint(field.least, min(field.most, field.least + 12))
+        case forms.ToggleField() if wild:
+            return rng.random() < 0.5
+        case forms.ChoiceField() if wild:
+            return rng.choice(field.options).value
+        case forms.OrderField() if wild:
+            return rng.sample(field.value, len(field.value))
+        case forms.RatingsField() if wild and rng.random() < 0.3:
+            return {option.value: rng.randint(field.least, field.most) for option in field.options}
+    return field.value
+
+
+def fill(play, seat, offer, rng, wild=False):
+    """The command that comes of answering an offer's form, one field at a time."""
+    if offer.instant:
+        return as_json(offer.command)
+    answers = {}
+    while True:
+        draft = play.draft(offer, answers, seat)
+        field = next((field for field in draft.fields if field.name not in answers), None)
+        if field is None:
+            return as_json(draft.command)
+        answers[field.name] = answer(field, rng, wild)
+
+
+def take(play, seat, offer, rng, wild=False):
+    """Take up an offer, and give the outcome. Only wild answers may be refused."""
+    command = fill(play, seat, offer, rng, wild)
+    preview = play.preview(command, seat)
+    if preview.problem is not None:
+        # Whether later play stands in an undo's way can't be known without trying it.
+        assert wild or command["type"] == "undo", (offer.label, command, preview.problem)
+        return None
+    if offer.stakes is not None and offer.instant:
+        assert offer.stakes == preview.stakes
+    outcome = play.when({**command, "confirmed": True} if preview.warning else command, seat)
+    rolls = [roll for event in outcome.events if (roll := event.roll())]
+    if preview.stakes is not None:
+        assert (rolls[0].stakes.terms, rolls[0].stakes.odds) == (
+            preview.stakes.terms,
+            preview.stakes.odds,
+        )
+    drawn = outcome.record.dice.dice if outcome.record.dice else ()
+    told = [(die.sides, die.face) for roll in rolls for die in roll.dice]
+    assert told == [(die.sides, die.face) for die in drawn]
+    assert [fault for event in outcome.events if (fault := event.audit(command))] == []
+    for part in outcome.record.entry.parts:
+        check_body(msgspec.json.decode(part.body))
+    return outcome
+
+
+def game_view(views, seat):
+    """A view without what no undo takes back."""
+    view = as_json(views.of(seat))
+    del view["you"]["commitment"]
+    return view
+
+
+class CampaignMachine(RuleBasedStateMachine):
+    ruleset = ""
+    sent = Counter()  # shared by a run's examples, to show what was covered
+    # Commands that would otherwise crowd out play, and how seldom to send them.
+    seldom = {"remove_seat": 0.02, "hand_over": 0.1, "rename_seat": 0.1}
+
+    @initialize(seed=SEEDS)
+    def sit_down(self, seed):
+        self.play = Play(self.ruleset, seed)
+        self.rng = random.Random(seed)
+        self.public = Timeline(self.play.rulebook.initial)
+        self.screens = {}
+        self.prepare()
+
+    def prepare(self):
+        """Where a game takes long to get going, start it off here."""
+
+    def pick(self, seed, prompted):
+        """An offer, by kind of command first, so that rare kinds get their turn."""
+        self.rng.seed(seed + self.rng.getrandbits(32))
+        by_kind = {}
+        for seat in self.play.table.seated:
+            view = self.play.view(seat)
+            asked = view.you.asked if prompted else view.you.offers
+            for about in asked:
+                for offer in view.you.offers.get(about, ()):
+                    by_kind.setdefault(offer.command["type"], []).append((seat, offer))
+        if not by_kind:
+            return self.pick(seed, False)
+        weights = [self.seldom.get(kind, 1) / (1 + self.sent[kind]) ** 0.5 for kind in by_kind]
+        return self.rng.choice(self.rng.choices(list(by_kind.values()), weights)[0])
+
+    def act(self, seed, prompted=False, wild=False):
+        seat, offer = self.pick(seed, prompted)
+        outcome = take(self.play, seat, offer, self.rng, wild)
+        if outcome is not None:
+            self.sent[offer.command["type"]] += 1
+        return outcome
+
+    @rule(seed=SEEDS, wild=st.booleans())
+    def take_an_offer(self, seed, wild):
+        self.act(seed, wild=wild)
+
+    @rule(seed=SEEDS, wild=st.booleans())
+    def answer_a_prompt(self, seed, wild):
+        self.act(seed, prompted=True, wild=wild)
+
+    @rule(seed=SEEDS)
+    def play_a_while(self, seed):
+        for _ in range(8):
+            self.act(seed, prompted=self.rng.random() < 0.5, wild=self.rng.random() < 0.5)
+
+    @rule(seed=SEEDS, prompted=st.booleans())
+    def act_then_undo_then_redo(self, seed, prompted):
+        play = self.play
+        before = game_view(play.views, play.gm)
+        outcome = self.act(seed, prompted)
+        if outcome is None or any(event.permanent for event in outcome.events):
+            return
+        after = game_view(play.views, play.gm)
+        undone = play.undo(outcome)
+        assert game_view(play.views, play.gm) == before
+        play.undo(undone)
+        assert game_view(play.views, play.gm) == after
+
+    @rule(back=st.integers(0, 12), cascade=st.booleans())
+    def undo_something_earlier(self, back, cascade):
+        record = self.play.records[max(0, len(self.play.records) - 1 - back)]
+        if is_undoable(record) and record.seq not in self.play.state.struck:
+            try:
+                self.play.when(Undo(record.seq, cascade))
+            except Refusal as refusal:
+                assert refusal.error.code == "undo_conflict", refusal.error  # noqa: PT017
+
+    @invariant()
+    def every_prompt_can_be_answered(self):
+        view = self.play.view()
+        assert len({prompt.id for prompt in view.prompts}) == len(view.prompts)
+        for prompt in view.prompts:
+            assert view.you.offers.get(prompt.id), f"the GM can't move “{prompt.title}” on"
+
+    @invariant()
+    def a_patched_view_is_the_view(self):
+        for seat in (self.play.gm, self.play.ana):
+            view = self.play.view(seat)
+            if seat in self.screens:
+                old, screen = self.screens[seat]
+                screen = jsonpatch.apply_patch(screen, as_json(diff(old, view)), in_place=True)
+                assert screen == as_json(view)
+            else:
+                screen = as_json(view)
+            self.screens[seat] = view, screen
+
+    @invariant()
+    def a_players_view_follows_from_what_they_can_read(self):
+        play = self.play
+        for record in play.records[self.public.state.seq :]:
+            entry = redact(record.entry, readable(record.header, play.ana, False))
+            self.public.advance(play.rulebook.read(entry))
+        assert Views(play.rulebook, self.public.state).of(play.ana) == play.view(play.ana)
+
+    def teardown(self):
+        if not hasattr(self, "play"):
+            return
+        play = self.play
+        replay = Timeline(play.rulebook.initial)
+        assert [replay.advance(play.rulebook.read(r.entry)) for r in play.records] == play.states
+        survivors = play.rulebook.initial
+        for record in play.records:
+            survivors = survivors.after(record, record.seq in play.state.struck)
+        assert (survivors.table, survivors.game) == (play.table, play.game)
+        stored = msgspec.msgpack.encode(play.game)
+        assert msgspec.msgpack.decode(stored, type=type(play.game)) == play.game
+        msgspec.convert(as_json(play.view().game), play.rulebook.ruleset.view_type)
