@@ -1,0 +1,339 @@
+"""The state of the cycle, the base and the world around it. Enum values here are stored."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+HIGHEST_TIER = 4
+
+
+class Phase(StrEnum):
+    LURKING = "lurking"
+    ROAMING = "roaming"
+
+
+class Step(StrEnum):
+    """In the order of play."""
+
+    RECOVERY = "recovery"
+    REVELRY = "revelry"
+    DOWNTIME = "downtime"
+    CALAMITY = "calamity"
+    FREE_PLAY = "free_play"
+    RAID = "raid"
+    LOOT = "loot"
+    BLOWBACK = "blowback"
+    FACTION_TURNS = "faction_turns"
+
+    @property
+    def phase(self) -> Phase:
+        return Phase.LURKING if self in tuple(Step)[:4] else Phase.ROAMING
+
+    @property
+    def words(self) -> str:
+        return self.value.replace("_", " ")
+
+
+class Lurking(Struct, frozen=True):
+    """What the latest lurking phase has granted, so that going back grants nothing twice."""
+
+    revelled: tuple[str, ...] = ()  # or declined to
+    activities_used: dict[str, int] = {}  # by rebel or pack; one that was paid for takes one off
+    extras_used: dict[str, tuple[str, ...]] = {}  # the abilities whose own activity is spent
+    resting: tuple[str, ...] = ()  # those whom the table no longer waits for
+    calamity_rolled: bool = False
+    eager_helpers: bool = False  # packs join the next raid for nothing
+
+
+class Roaming(Struct, frozen=True):
+    """The same for the latest roaming phase."""
+
+    blowback_rolled: bool = False
+    factions_turned: tuple[str, ...] = ()
+
+
+class Cycle(Struct, frozen=True):
+    """A campaign opens in free play, and each recovery after that begins a cycle."""
+
+    number: int = 1
+    step: Step = Step.FREE_PLAY
+    rewound: bool = False  # the GM went back into the phase before the latest
+    lurking: Lurking = Lurking()
+    roaming: Roaming = Roaming()
+
+
+class FixtureKind(StrEnum):
+    ROOM = "room"
+    LAIR = "lair"
+    SANCTUM = "sanctum"
+    TUNNEL = "tunnel"
+    ENTRANCE = "entrance"
+    STAIRS = "stairs"
+    LOCK = "lock"
+    TRICK = "trick"
+    TRAP = "trap"
+    CREATURE = "creature"
+    PRISONER = "prisoner"
+    CONTACT = "contact"
+
+
+ROOMS = (FixtureKind.ROOM, FixtureKind.LAIR, FixtureKind.SANCTUM)
+AREAS = (*ROOMS, FixtureKind.TUNNEL)  # these cover squares; anything else stands on one
+# In the order that invaders meet those that share a room.
+DEFENCES = (FixtureKind.LOCK, FixtureKind.TRICK, FixtureKind.TRAP, FixtureKind.CREATURE)
+
+
+class Fixture(Struct, frozen=True):
+    """Anything that the base has. With no squares it isn't on the map."""
+
+    kind: FixtureKind
+    name: str
+    tier: int = 1
+    note: str = ""
+    supply: str = ""  # what a room adds to every rebel's supply
+    level: int = 1
+    squares: tuple[str, ...] = ()  # such as "C4"
+
+
+class Level(Struct, frozen=True):
+    tunnels: tuple[str, ...] = ()
+
+
+class LimitedSupply(Struct, frozen=True):
+    name: str
+    size: int
+    left: int
+
+
+class PlanStep(Struct, frozen=True):
+    text: str
+    done: bool = False
+
+
+class Base(Struct, frozen=True):
+    name: str = ""
+    tier: int = 0
+    coffers: int = 0
+    levels: tuple[Level, ...] = ()  # level 1 is the first
+    fixtures: dict[str, Fixture] = {}
+    supplies: dict[str, LimitedSupply] = {}
+    master_plan: str = ""
+    plan_steps: dict[str, PlanStep] = {}
+
+
+class Duty(StrEnum):
+    HOME = "home"
+    RAID = "raid"
+    MISSION = "mission"
+
+
+class Pack(Struct, frozen=True):
+    """A pack of helpers. The cast holds its name."""
+
+    nature: str
+    actions: dict[str, int]
+    morale: int
+    duty: Duty = Duty.HOME
+    mission: str = ""
+
+    @property
+    def broken(self) -> bool:
+        return self.morale == 0
+
+
+class Activity(StrEnum):
+    BUILD = "build"
+    CRAFT = "craft"
+    BREW = "brew"
+    RITUAL = "ritual"
+    RECRUIT = "recruit"
+    CONTACT = "contact"
+
+
+class Product(StrEnum):
+    """What a finished project puts into play."""
+
+    ROOM = "room"
+    TUNNEL = "tunnel"
+    STAIRS = "stairs"
+    LOCK = "lock"
+    TRICK = "trick"
+    TRAP = "trap"
+    CONTRAPTION = "contraption"
+    EDGE = "edge"
+    POTION = "potion"
+    ALCHEMICAL = "alchemical"
+    RITUAL = "ritual"
+    MAGIC_ITEM = "magic_item"
+    PACK = "pack"
+    CREATURE = "creature"
+    CONTACT = "contact"
+
+
+class Demand(StrEnum):
+    """The kinds of a ritual's requirements."""
+
+    INTIMATE_MATERIALS = "intimate_materials"
+    SECRET_KNOWLEDGE = "secret_knowledge"
+    RITUAL_CLEANSING = "ritual_cleansing"
+    BLOOD_MAGIC = "blood_magic"
+    RARE_INGREDIENTS = "rare_ingredients"
+    TIMING = "timing"
+    FASTING = "fasting"
+    PLACE_OF_POWER = "place_of_power"
+    TRIAL = "trial"
+    GOLD = "gold"
+
+    @property
+    def words(self) -> str:
+        return self.value.replace("_", " ")
+
+
+class Rite(Struct, frozen=True):
+    """What a ritual has beyond other projects."""
+
+    requirements: dict[Demand, bool] = {}  # and whether each is met; none until the GM sets them
+    gold: int = 0
+    details: str = ""
+    opposed: bool = False  # its blowback has to be dealt with first
+
+
+class Recruits(Struct, frozen=True):
+    """A pack as it will join."""
+
+    nature: str
+    actions: dict[str, int]
+
+
+class Project(Struct, frozen=True, kw_only=True):
+    name: str
+    activity: Activity
+    product: Product
+    tier: int
+    size: int
+    progress: int = 0
+    owner: str  # the rebel who began it, and gets what can be carried
+    note: str = ""
+    supply: str = ""  # for a room
+    drawback: str = ""  # for an item that turns out volatile
+    item: str = ""  # for an edge: the owner's item that gains it
+    recruits: Recruits | None = None
+    rite: Rite | None = None
+
+
+class Note(Struct, frozen=True):
+    text: str
+    secret: bool
+
+
+class Faction(Struct, frozen=True):
+    name: str
+    tier: int
+    secret: bool
+    clocks: tuple[str, ...] = ()  # among the table's, sorted
+    notes: dict[str, Note] = {}
+
+
+class RaidPlan(StrEnum):
+    AMBUSH = "ambush"
+    ASSAULT = "assault"
+    NEGOTIATION = "negotiation"
+    SMASH_AND_GRAB = "smash_and_grab"
+    STEALTH = "stealth"
+    STRIKE = "strike"
+    TRICKERY = "trickery"
+
+
+class RaidStage(StrEnum):
+    PLANNED = "planned"
+    UNDER_WAY = "under_way"
+    WON = "won"
+    LOST = "lost"
+
+
+class Raid(Struct, frozen=True):
+    target: str
+    faction: str | None
+    plan: RaidPlan
+    detail: str
+    rebels: tuple[str, ...]
+    stage: RaidStage = RaidStage.PLANNED
+    extra_loot: tuple[str, ...] = ()
+    tier_raised: bool = False
+
+    @property
+    def over(self) -> bool:
+        return self.stage in (RaidStage.WON, RaidStage.LOST)
+
+
+class Share(Struct, frozen=True):
+    """A loot roll that a rebel has yet to make."""
+
+    rebel: str
+    source: str
+    dice: int
+    extra: int = 0
+
+
+class Find(Struct, frozen=True):
+    """An item from a loot roll, which the GM has yet to name."""
+
+    rebel: str
+    powerful: bool
+
+
+class TroubleKind(StrEnum):
+    CALAMITY = "calamity"
+    BLOWBACK = "blowback"
+
+
+class Trouble(Struct, frozen=True):
+    """A calamity or blowback that was rolled and has yet to strike. It is the GM's secret."""
+
+    kind: TroubleKind
+    major: bool
+    held: bool = False
+    note: str = ""
+
+
+class Spot(Struct, frozen=True):
+    level: int
+    square: str
+
+
+class Invader(Struct, frozen=True):
+    """The cast holds their name, and one of the table's clocks their hits."""
+
+    tier: int
+    moves: int
+    clock: str
+
+
+class InvasionStage(StrEnum):
+    ADVANCING = "advancing"
+    AT_THE_SANCTUM = "at_the_sanctum"
+    FIGHTING = "fighting"
+
+
+class Blow(Struct, frozen=True):
+    """What a defence did to the invaders, until someone picks who suffers it."""
+
+    defence: str
+    targets: int
+    players_pick: bool
+    costs_a_move: bool = False  # in place of a hit
+
+
+class Invasion(Struct, frozen=True):
+    name: str
+    top_tier: int
+    at: Spot
+    trail: tuple[Spot, ...]  # their latest march, from where it began
+    seen: tuple[Spot, ...]  # the stops that they have got past
+    invaders: dict[str, Invader] = {}  # those still standing
+    stage: InvasionStage = InvasionStage.ADVANCING
+    facing: tuple[str, ...] = ()  # the defences here that have yet to roll
+    rolled: dict[str, int] = {}  # how often each defence has
+    barred: tuple[Spot, ...] = ()  # where a lock turned them back
+    out: tuple[str, ...] = ()  # creatures that fight no more
+    blow: Blow | None = None
