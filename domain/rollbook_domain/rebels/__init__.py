@@ -1,22 +1,18 @@
 """The `rebels` ruleset."""
 
-from msgspec import Struct
-
 from rollbook_domain.core.ruleset import Ruleset
-
-
-class Rebels(Struct, frozen=True):
-    pass
-
+from rollbook_domain.rebels import crew, house_rules
+from rollbook_domain.rebels.state import Rebels
+from rollbook_domain.rebels.view import RebelsView, view
 
 RULESET = Ruleset(
     name="rebels",
     title="Rebels",
-    blurb="",
-    features=[],
+    blurb="Outlaws build a hidden base, raid the powerful and wrestle with their own natures.",
+    features=[*crew.FEATURES],
     initial=Rebels(),
-    begin=lambda turn: None,
-    view=lambda look, is_gm: look.game,
-    view_type=Rebels,
+    begin=house_rules.begin,
+    view=view,
+    view_type=RebelsView,
     name_of=lambda game, thing: None,
 )

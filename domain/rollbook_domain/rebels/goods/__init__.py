@@ -1,0 +1,1 @@
+"""Gold, trappings, supply, and the works of magic and science."""

@@ -1,0 +1,129 @@
+"""Gaining, using and losing items, and the supply boxes that bring them to hand."""
+
+from msgspec.structs import replace
+
+from rollbook_domain.core.maps import amend, drop, put
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.story import Names
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.rebels.goods.gold import spend_gold
+from rollbook_domain.rebels.harm.wounds import ShockCleared, kills, wound
+from rollbook_domain.rebels.state import Rebel, RebelEvent, Rebels
+from rollbook_domain.rebels.terms import Severity
+from rollbook_domain.rebels.things import Item, Quirk
+
+MOST_ITEMS = 100
+
+
+class ItemGained(RebelEvent, frozen=True, tag="item_gained"):
+    id: str
+    item: Item
+
+    def applied(self, sheet: Rebel) -> Rebel:
+        return replace(sheet, items=put(sheet.items, self.id, self.item))
+
+    def narrate(self, name: Names) -> str:
+        doses = f", {self.item.doses} doses" if self.item.doses > 1 else ""
+        return f"{name(self.rebel)} gains {self.item.name}{doses}."
+
+
+class ItemEvent(RebelEvent, frozen=True):
+    id: str
+    name: str
+
+
+class ItemChanged(RebelEvent, frozen=True, tag="item_changed"):
+    id: str
+    item: Item
+
+    def applied(self, sheet: Rebel) -> Rebel:
+        return replace(sheet, items=put(sheet.items, self.id, self.item))
+
+    def narrate(self, name: Names) -> str:
+        edges = "".join(f", {edge.name}" for edge in self.item.edges)
+        return f"{name(self.rebel)}'s gear is altered: {self.item.name}{edges}."
+
+
+class ItemLost(ItemEvent, frozen=True, tag="item_lost"):
+    def applied(self, sheet: Rebel) -> Rebel:
+        return replace(sheet, items=drop(sheet.items, self.id))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)} no longer has {self.name}."
+
+
+class ItemDrawn(ItemEvent, frozen=True, tag="item_drawn"):
+    def applied(self, sheet: Rebel) -> Rebel:
+        return replace(sheet, items=amend(sheet.items, self.id, in_hand=True))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)} pulls {self.name} out of supply."
+
+
+class DoseUsed(ItemEvent, frozen=True, tag="dose_used"):
+    def applied(self, sheet: Rebel) -> Rebel:
+        doses = sheet.items[self.id].doses - 1
+        items = amend(sheet.items, self.id, doses=doses) if doses else drop(sheet.items, self.id)
+        return replace(sheet, items=items)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)} uses a dose of {self.name}."
+
+
+class SupplyMarked(RebelEvent, frozen=True, tag="supply_marked"):
+    def applied(self, sheet: Rebel) -> Rebel:
+        return replace(sheet, supply_used=sheet.supply_used + 1)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)} marks a supply box."
+
+
+def require_room(turn: Turn[Rebels], rebel: str) -> None:
+    if len(turn.game.rebels[rebel].items) >= MOST_ITEMS:
+        raise Refusal(f"{turn.name(rebel)} already has {MOST_ITEMS} items. Drop one first.")
+
+
+def gain_item(turn: Turn[Rebels], rebel: str, item: Item) -> None:
+    """It goes into supply. This never refuses, so call `require_room` before any dice."""
+    turn.emit(ItemGained(rebel, turn.new_id("i"), replace(item, trapping=False, in_hand=False)))
+
+
+def mark_supply(turn: Turn[Rebels], rebel: str) -> None:
+    """Refused if no box is free."""
+    sheet = turn.game.rebels[rebel]
+    if sheet.supply_used >= sheet.supply_boxes(turn.game.settings):
+        raise Refusal(f"{turn.name(rebel)} has no supply box left until the next recovery.")
+    turn.emit(SupplyMarked(rebel))
+
+
+def needs_supply(item: Item) -> bool:
+    return not (item.trapping or item.in_hand)
+
+
+def bring_out(turn: Turn[Rebels], rebel: str, key: str) -> None:
+    """An item from supply marks a box, then stays in hand. A potion or the like is used up."""
+    item = turn.game.rebels[rebel].items[key]
+    if needs_supply(item):
+        mark_supply(turn, rebel)
+        event = DoseUsed if item.kind.single_use else ItemDrawn
+        turn.emit(event(rebel, key, item.name))
+
+
+def use_item(turn: Turn[Rebels], rebel: str, key: str, confirmed: bool = False) -> None:
+    """Bring it out and suffer its quirks. Its stress is the caller's, as a Heart may pay that."""
+    sheet = turn.game.rebels[rebel]
+    item = sheet.items[key]
+    bring_out(turn, rebel, key)
+    if Quirk.COSTS_GOLD in item.quirks:
+        spend_gold(turn, rebel, 1)
+    if Quirk.CLEARS_SHOCK in item.quirks:
+        for attribute in sheet.shock:
+            turn.emit(ShockCleared(rebel, attribute))
+    if Quirk.WOUNDS in item.quirks:
+        if kills(sheet, Severity.LIGHT):
+            turn.confirm(confirmed, f"The wound from {item.name} will kill {turn.name(rebel)}.")
+        wound(turn, rebel, Severity.LIGHT)
+
+
+FEATURE = Feature(events=[ItemGained, ItemChanged, ItemLost, ItemDrawn, DoseUsed, SupplyMarked])

@@ -1,0 +1,1 @@
+"""Consequences, and the wounds, stress and Hearts that come of them."""

@@ -1,0 +1,135 @@
+"""A consequence's life: it is due, then named and pending, and then it lands or is avoided."""
+
+from msgspec.structs import replace
+
+from rollbook_domain.core.maps import drop, put
+from rollbook_domain.core.messages import GameEvent
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.story import Names
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import listed
+from rollbook_domain.rebels.goods.gold import gain_gold
+from rollbook_domain.rebels.goods.items import ItemLost
+from rollbook_domain.rebels.harm.wounds import shock, wound
+from rollbook_domain.rebels.pending import Consequence, Due
+from rollbook_domain.rebels.state import Rebel, RebelEvent, Rebels
+from rollbook_domain.rebels.terms import Action, ConsequenceKind, Severity
+from rollbook_domain.table.clocks import tick
+
+_NOUNS = {
+    ConsequenceKind.REDUCED_EFFECT: "loss of effect",
+    ConsequenceKind.LOSE_POSITION: "loss of position",
+    ConsequenceKind.LOSE_OPPORTUNITY: "lost opportunity",
+    ConsequenceKind.LOSE_GOLD: "loss of gold",
+    ConsequenceKind.LOSE_ITEM: "loss of an item",
+    ConsequenceKind.LOSE_MORALE: "loss of morale",
+    ConsequenceKind.HELPER_NATURE: "fit of their nature",
+}
+
+
+def described(consequence: Consequence) -> str:
+    """`a medium wound`, `a light shock to Guts`."""
+    words = f"a {consequence.severity} {_NOUNS.get(consequence.kind, consequence.kind)}"
+    if consequence.attributes:
+        words += f" to {listed(attribute.label for attribute in consequence.attributes)}"
+    return f"{words} ({consequence.gold} gold)" if consequence.gold else words
+
+
+class ConsequenceDue(GameEvent[Rebels], frozen=True, tag="consequence_due"):
+    id: str
+    due: Due
+
+    def evolve(self, game: Rebels) -> Rebels:
+        return replace(game, dues=put(game.dues, self.id, self.due))
+
+    def narrate(self, name: Names) -> None:
+        return None
+
+
+class ConsequenceInflicted(GameEvent[Rebels], frozen=True, tag="consequence_inflicted"):
+    id: str
+    consequence: Consequence
+
+    def evolve(self, game: Rebels) -> Rebels:
+        return replace(game, consequences=put(game.consequences, self.id, self.consequence))
+
+    def narrate(self, name: Names) -> str:
+        coming = self.consequence
+        text = f": {coming.text}" if coming.text else "."
+        return f"{name(coming.target)} faces {described(coming)}{text}"
+
+
+class ConsequenceEnded(GameEvent[Rebels], frozen=True):
+    id: str
+    consequence: Consequence
+
+    def evolve(self, game: Rebels) -> Rebels:
+        return replace(game, consequences=drop(game.consequences, self.id))
+
+
+class ConsequenceLanded(ConsequenceEnded, frozen=True, tag="consequence_landed"):
+    """It holds the consequence as it fell, which a failed resistance may have lightened."""
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.consequence.target)} suffers {described(self.consequence)}."
+
+
+class ConsequenceAvoided(ConsequenceEnded, frozen=True, tag="consequence_avoided"):
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.consequence.target)} is spared {described(self.consequence)}."
+
+
+class PositionLost(RebelEvent, frozen=True, tag="position_lost"):
+    def applied(self, sheet: Rebel) -> Rebel:
+        return replace(sheet, exposed=True)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)}'s next action roll is from a worse position."
+
+
+def owe(
+    turn: Turn[Rebels], target: str, severity: Severity, reason: str, action: Action | None = None
+) -> None:
+    """Ask the GM to name a consequence for a rebel, or for helpers in the cast."""
+    due = Due(target, severity.weight, reason, action, seq=turn.seq)
+    turn.emit(ConsequenceDue(turn.new_id("d"), due))
+
+
+def inflict(turn: Turn[Rebels], consequence: Consequence) -> None:
+    """It waits to be accepted or resisted. One that can't be resisted lands at once."""
+    key = turn.new_id("c")
+    turn.emit(ConsequenceInflicted(key, consequence))
+    if not consequence.resistible:
+        land(turn, key, consequence)
+
+
+def land(turn: Turn[Rebels], key: str, consequence: Consequence) -> None:
+    """What it does to helpers is left to whatever reacts to `ConsequenceLanded`."""
+    turn.emit(ConsequenceLanded(key, consequence))
+    target = consequence.target
+    sheet = turn.game.rebels.get(target)
+    if sheet is None:
+        return
+    match consequence.kind:
+        case ConsequenceKind.WOUND:
+            wound(turn, target, consequence.severity)
+        case ConsequenceKind.SHOCK:
+            shock(turn, target, *consequence.attributes)
+        case ConsequenceKind.LOSE_POSITION:
+            turn.emit(PositionLost(target))
+        case ConsequenceKind.REDUCED_EFFECT if consequence.clock in turn.table.clocks:
+            tick(turn, consequence.clock, -1)
+    gain_gold(turn, target, -consequence.gold)
+    if consequence.item in sheet.items:
+        turn.emit(ItemLost(target, consequence.item, sheet.items[consequence.item].name))
+
+
+FEATURE = Feature(
+    events=[
+        ConsequenceDue,
+        ConsequenceInflicted,
+        ConsequenceLanded,
+        ConsequenceAvoided,
+        PositionLost,
+    ]
+)

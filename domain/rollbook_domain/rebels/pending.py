@@ -1,0 +1,153 @@
+"""What waits for someone: declared actions, consequences, struggles and claims."""
+
+from msgspec import Struct
+
+from rollbook_domain.core.rolls import Source
+from rollbook_domain.rebels.terms import (
+    Action,
+    Attribute,
+    Band,
+    ConsequenceKind,
+    Effect,
+    Information,
+    Position,
+    RollKind,
+    Severity,
+    Word,
+)
+from rollbook_domain.rebels.things import Item
+
+
+class Pool(Struct, frozen=True, omit_defaults=True):
+    """The dice for a roll, itemised, and what throwing them uses up. `build_pool` makes them."""
+
+    kind: RollKind
+    sources: tuple[Source, ...]
+    who: str = ""  # the member of the cast who rolls
+    action: Action | None = None
+    heart: bool = False
+    shocked: bool = False
+    stress: int = 0  # boxes to spend
+    abilities: tuple[str, ...] = ()
+    item: str = ""
+
+    @property
+    def size(self) -> int:
+        return sum(source.amount for source in self.sources)
+
+
+class Purpose(Word):
+    ACT = "act"
+    GATHER = "gather"
+    FLASHBACK = "flashback"
+
+
+class Attempt(Struct, frozen=True, omit_defaults=True):
+    """The player's half of an action roll."""
+
+    action: Action
+    intent: str = ""
+    purpose: Purpose = Purpose.ACT
+    spell: int = 0  # its tier; 0 if it is no spell
+
+
+class Ruling(Struct, frozen=True):
+    """The GM's half."""
+
+    position: Position = Position.RISKY
+    effect: Effect = Effect.NORMAL
+    modifier: int = 0
+    target: str = ""  # a clock to tick, or a foe to hit
+    bargain: str = ""
+    knows: Information = Information.GREAT  # the most that a source of information has
+    by: str = ""  # the seat that ruled
+
+
+class Scene(Struct, frozen=True):
+    """The stakes that rolls start from. While they are `standing`, nobody waits for the GM."""
+
+    ruling: Ruling = Ruling()
+    standing: bool = False
+
+
+class Declaration(Struct, frozen=True, omit_defaults=True):
+    attempt: Attempt
+    ruling: Ruling | None = None
+    assists: tuple[str, ...] = ()
+    team: tuple[str, ...] = ()  # those who roll alongside
+    bands: dict[str, Band] = {}  # a team-up's rolls so far
+    again: Pool | None = None  # for a reroll: the same dice, already paid for
+
+
+class Advantage(Word):
+    POSITION = "position"
+    EFFECT = "effect"
+
+
+class Opening(Struct, frozen=True):
+    """+position or +effect on a rebel's next action roll."""
+
+    reason: str
+    rebel: str = ""  # with none, whoever acts first
+    gives: Advantage | None = None  # with none, the roller chooses
+
+
+class Due(Struct, frozen=True, omit_defaults=True):
+    """A consequence that a roll has earned and the GM has yet to name."""
+
+    target: str
+    weight: int  # in light consequences
+    reason: str
+    action: Action | None = None  # what the target rolled
+    clock: str = ""  # the clock that the roll ticked
+    retry: Declaration | None = None  # a failure that may still be rerolled
+    seq: int | None = None
+
+
+class Consequence(Struct, frozen=True, omit_defaults=True):
+    target: str  # a rebel, or helpers in the cast
+    kind: ConsequenceKind
+    severity: Severity
+    text: str = ""
+    roller: str = ""
+    action: Action | None = None  # the roller can't resist with it
+    attributes: tuple[Attribute, ...] = ()  # for shock; with none, the target chooses one
+    gold: int = 0
+    item: str = ""
+    clock: str = ""  # reduced effect takes a tick back from it
+    resistible: bool = True
+    too_weak: tuple[Action, ...] = ()
+
+
+class Side(Struct, frozen=True):
+    action: Action | None = None
+    band: Band | None = None
+    beaten: bool = False
+
+
+class Struggle(Struct, frozen=True):
+    over: str
+    sides: dict[str, Side]
+    gold: bool = False  # each loser hands the winner one
+    item: str = ""  # goes to the winner
+    consequence: Severity | None = None  # for each loser
+
+
+class Proposal(Struct, frozen=True):
+    """A Heart that someone thinks has been earned."""
+
+    rebels: tuple[str, ...]
+    reason: str
+
+
+class Purchase(Struct, frozen=True):
+    """Something that a rebel wants, waiting for its price."""
+
+    rebel: str
+    wanted: str
+    item: Item | None = None
+
+
+class Tally(Struct, frozen=True):
+    rebels: tuple[str, ...] = ()  # who has yet to claim xp
+    master_plan: bool = False  # the GM has yet to say whether it advanced

@@ -1,0 +1,1 @@
+"""Pools of dice, and the rolls that rebels make with them."""

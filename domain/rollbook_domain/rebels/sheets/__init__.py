@@ -1,0 +1,1 @@
+"""Making rebels, their abilities, and how they grow."""
