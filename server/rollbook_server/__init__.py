@@ -1,0 +1,1 @@
+"""The Rollbook server: HTTP, sockets, the commit loop, stores, buses and the `rollbook` command."""

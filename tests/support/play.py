@@ -8,21 +8,25 @@ import pytest
 
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.ledger import drafts
-from rollbook_domain.ledger.citing import Citing, Past
+from rollbook_domain.ledger.citing import Citing
 from rollbook_domain.ledger.narrator import Telling
 from rollbook_domain.ledger.proofs import ProofEvent
-from rollbook_domain.ledger.scribe import Order, Scribe, StartCampaign
+from rollbook_domain.ledger.rehearsal import Rehearsal
 from rollbook_domain.ledger.timeline import Timeline
 from rollbook_domain.ledger.undo import Undo
-from rollbook_domain.ledger.views import Views
 from rollbook_domain.rulebooks import RULEBOOKS
-from rollbook_domain.table.seats import TakeSeat
 
 START = 1_700_000_000_000
 
 
 def as_json(value):
     return msgspec.json.decode(msgspec.json.encode(value))
+
+
+def rehearsal(ruleset, seed=0):
+    """An empty stage. `.perform(demo, key)` plays a demo on it."""
+    rng = random.Random(seed)
+    return Rehearsal(RULEBOOKS[ruleset], rng.randbytes(32), rng.randbytes, START)
 
 
 class Outcome:
@@ -42,19 +46,16 @@ class Play:
     """Seats are `gm`, `ana`, `ben` and `cat`. Commands are sent by the GM unless `by` says."""
 
     def __init__(self, ruleset="rebels", seed=0):
-        self.rulebook = RULEBOOKS[ruleset]
-        self.records = []
-        self.states = []  # as each entry left it
-        self._random = random.Random(seed)
-        self._scribe = Scribe(self.rulebook, self._random.randbytes(32), self._random.randbytes)
-        self._timeline = Timeline(self.rulebook.initial)
-        self._views = None
-        self.gm = self._sit(StartCampaign("Test", ruleset, "Gus", "00" * 32))
-        self.ana, self.ben, self.cat = (self._sit(TakeSeat(n)) for n in ("Ana", "Ben", "Cat"))
+        self._stage = stage = rehearsal(ruleset, seed)
+        stage.seat("Test", "Gus", ("Ana", "Ben", "Cat"), "00" * 32)
+        self.rulebook, self.records = stage.rulebook, stage.records
+        self.gm, (self.ana, self.ben, self.cat) = stage.gm, stage.players
+        # As each entry left it.
+        self.states = [before for _, before in stage.timeline.since(2)] + [stage.state]
 
     @property
     def state(self):
-        return self._timeline.state
+        return self._stage.state
 
     @property
     def table(self):
@@ -66,9 +67,7 @@ class Play:
 
     @property
     def views(self):
-        if self._views is None or self._views.state is not self.state:
-            self._views = Views(self.rulebook, self.state, self._views)
-        return self._views
+        return self._stage.views
 
     def view(self, seat=None):
         return self.views.of(seat or self.gm)
@@ -80,14 +79,17 @@ class Play:
     def given(self, *events):
         """Set the scene with events, unlogged. Such a table can't be undone or replayed."""
         record = msgspec.structs.replace(self.records[-1], events=list(events))
-        self._timeline = Timeline(self.state.after(record))
+        self._stage.timeline = Timeline(self.state.after(record))
         return self
 
     def when(self, command, by=None, dice=None):
         """Send a command, as a struct or as JSON. `dice` are the faces that it will draw."""
-        body = as_json(command)
-        order = Order(by or self.gm, self.rulebook.parse(body), body)
-        return self._write(order, dice)
+        order, before = self._stage.order(by or self.gm, command), self.state
+        # Chosen faces go in as hand-entered dice, which must match the draw in number and size.
+        order.faces = dice
+        record = self._stage.write(order, None if dice is None else _with_hand_dice(before))
+        self.states.append(self.state)
+        return Outcome(record, Telling(self.rulebook, record, before, self.state))
 
     def refuses(self, command, saying, by=None, status=None):
         """The command is refused, in words that include `saying`."""
@@ -101,37 +103,13 @@ class Play:
 
     def preview(self, command, by=None):
         body = as_json(command)
-        past = self._past(body.get("seq") if "undo" in body["type"] else None)
+        cites = issubclass(self.rulebook.commands[body["type"]], Citing)
+        past = self._stage.past(Citing(body["seq"])) if cites else None
         return drafts.preview(self.rulebook, self.state, by or self.gm, body, START, past)
 
     def draft(self, offer, answers=None, by=None):
         given, answers = as_json(offer.command), as_json(answers or {})
         return drafts.draft(self.rulebook, self.views, by or self.gm, given, answers)
-
-    def _sit(self, command):
-        seat = f"s{self.state.seq + 1}"
-        self._write(Order(seat, command, as_json(command)), None)
-        return seat
-
-    def _past(self, seq):
-        if seq is None or seq > self.state.seq:
-            return None
-        return Past(self.rulebook, self.records[seq - 1], self._timeline)
-
-    def _write(self, order, dice):
-        before = scene = self.state
-        order.nonce = self._random.randbytes(32).hex()
-        if dice is not None:
-            # Chosen faces go in as hand-entered dice, which must match the draw in number and size.
-            order.faces = dice
-            scene = _with_hand_dice(before)
-        past = self._past(order.command.seq if isinstance(order.command, Citing) else None)
-        record, _ = self._scribe.write(scene, order, START + 1000 * before.seq, past)
-        if self.state is before:
-            self._timeline.advance(record)
-        self.records.append(record)
-        self.states.append(self.state)
-        return Outcome(record, Telling(self.rulebook, record, before, self.state))
 
 
 def _with_hand_dice(state):

@@ -6,6 +6,7 @@ from typing import Any, Generic
 
 from msgspec import Struct
 
+from rollbook_domain.core.demo import Demo
 from rollbook_domain.core.memo import Memo
 from rollbook_domain.core.messages import Command, Event, G
 from rollbook_domain.core.offers import Menu, Prompt
@@ -48,3 +49,4 @@ class Ruleset(Generic[G]):
     view_type: type[Struct]
     # The name of one of the game's own things, such as a faction, for narration.
     name_of: Callable[[G, str], str | None]
+    demo: Demo[G] | None = None

@@ -77,8 +77,7 @@ class RenewSecrets(Command[Any], frozen=True, tag="renew_secrets"):
     """Sent by the server."""
 
     cause: Cause
-    key: str | None = None
-    signature: str | None = None
+    key: str | None = None  # this server's, where the log has another
     lost: Checkpoint | None = None
 
     settled: ClassVar[bool] = True
@@ -87,7 +86,7 @@ class RenewSecrets(Command[Any], frozen=True, tag="renew_secrets"):
     def decide(self, turn: Turn[Any]) -> None:
         turn.emit(SecretsRenewed(self.cause, self.lost))
         if self.key is not None:
-            turn.emit(KeyPublished(self.key, self.signature))
+            turn.emit(KeyPublished(self.key))
 
 
 FEATURE = Feature(events=[KeyPublished, SecretsRenewed])

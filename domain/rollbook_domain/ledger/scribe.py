@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-from msgspec import Raw
+from msgspec import Raw, to_builtins
 
 from rollbook_domain.core import audiences
 from rollbook_domain.core.audiences import TABLE
@@ -74,6 +74,11 @@ class Order:
     faces: Sequence[int] | None = None
     seek_witness: bool = False
     testimony: Testimony | None = None
+
+
+def order_for(seat: str, command: Command[Any]) -> Order:
+    """For a command that the server itself sends."""
+    return Order(seat, command, to_builtins(command))
 
 
 class WitnessWanted(Exception):

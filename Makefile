@@ -1,0 +1,38 @@
+# Python 3.11+ and Node 20+ are all that this needs. Everything else goes into .venv.
+PYTHON ?= python3
+BIN := .venv/bin
+UV := $(BIN)/uv
+WEB := clients/web
+
+.PHONY: run test lint install install-dev
+
+run: install
+	@$(BIN)/rollbook serve --host $${ROLLBOOK_HOST:-0.0.0.0} $(ARGS)
+
+test: install-dev
+	@.ci/services
+	cd $(WEB) && npm test
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+lint: install-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd $(WEB) && PATH="$(CURDIR)/$(BIN):$$PATH" npm run check
+
+install: $(UV)
+	@$(UV) sync --quiet --frozen --inexact --no-dev --python $(BIN)/python
+
+install-dev: $(UV) $(WEB)/node_modules
+	@$(UV) sync --quiet --frozen --inexact --python $(BIN)/python
+
+$(WEB)/node_modules: $(WEB)/package-lock.json
+	cd $(WEB) && npm ci --silent
+	@touch $@
+
+$(UV):
+	@$(PYTHON) -c 'import sys; sys.exit("Rollbook needs Python 3.11 or later." if sys.version_info < (3, 11) else 0)'
+	@echo "Setting up Rollbook. The first time takes a minute."
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check uv

@@ -1,0 +1,21 @@
+"""What the holder of the host key can do."""
+
+from rollbook.http import Client
+from rollbook.seat import Seat
+from rollbook_domain.ledger import wire
+
+
+class Host(Client):
+    """`Host(url, host_key)`."""
+
+    async def start_campaign(self, name: str, ruleset: str, gm_name: str = "The GM") -> Seat:
+        """A new campaign, and its GM's seat. `invite()` on that gives the link for players."""
+        asked = wire.NewCampaign(name, ruleset, gm_name)
+        made = await self.request("POST", "campaigns", wire.CampaignMade, asked, repeatable=False)
+        return Seat(self.url, made.campaign, made.token, self.patience)
+
+    async def campaigns(self) -> list[wire.CampaignInfo]:
+        return (await self.request("GET", "campaigns", wire.Campaigns)).campaigns
+
+    async def renew_gm_link(self, campaign: str, seat: str) -> wire.Seated:
+        return await self.request("POST", f"campaigns/{campaign}/seats/{seat}/link", wire.Seated)

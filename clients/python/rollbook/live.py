@@ -1,0 +1,229 @@
+"""The live view of a table. It reconnects, resumes and resends by itself."""
+
+import asyncio
+import secrets
+from collections import deque
+from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Self
+
+import jsonpatch
+import msgspec
+from websockets.asyncio.client import ClientConnection, connect
+from websockets.exceptions import ConnectionClosed, WebSocketException
+
+from rollbook.device import Device
+from rollbook.errors import Refused, RollbookError, Unreachable
+from rollbook.http import PASSING, pause
+from rollbook.sending import MOST_STALE, Sendable, body_of, may_roll
+from rollbook_domain.core.refusals import Error
+from rollbook_domain.core.rolls import Terms
+from rollbook_domain.ledger import frames
+from rollbook_domain.ledger.entries import Entry
+from rollbook_domain.ledger.narrator import Passage
+
+SILENCE = 12.0  # seconds without a heartbeat, after which a socket is taken for dead
+MOST_UNREAD = 10_000  # updates kept for a reader that lags; older ones are dropped
+
+_FINAL = {frames.CLOSE_UNAUTHORIZED: 401, frames.CLOSE_NOT_FOUND: 404}
+_decode_frame = msgspec.json.Decoder(frames.ServerFrame).decode
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    entry: Entry
+    passage: Passage
+
+
+class Live:
+    """`view` is patched in place as entries come. Iterate over this to get each `Update`."""
+
+    def __init__(
+        self, url: str, campaign: str, token: str, device: Device, witness: bool, patience: float
+    ) -> None:
+        self.view: dict[str, Any] = {}
+        self.seq = 0
+        self.hash = ""
+        self.online: list[str] = []
+        self.connected = False  # and caught up
+        self.device = device
+        self._address = f"ws{url[4:]}api/v1/campaigns/{campaign}/live"
+        self._token, self._witness, self._patience = token, witness, patience
+        self._socket: ClientConnection | None = None
+        self._unanswered: dict[str, tuple[str, asyncio.Future[int]]] = {}
+        self._unread: deque[Update] = deque(maxlen=MOST_UNREAD)
+        self._changed = asyncio.Event()
+        self._rolling = asyncio.Lock()
+        self._ended: Exception | None = None
+
+    async def __aenter__(self) -> Self:
+        self._runner = asyncio.create_task(self._run())
+        try:
+            await self.until(lambda view: self.connected, max(self._patience, SILENCE))
+        except BaseException:
+            await self.__aexit__()
+            raise
+        return self
+
+    async def __aexit__(self, *exc: object) -> None:
+        self._runner.cancel()
+        await asyncio.wait([self._runner])
+        self._end(RollbookError("The live view is closed."))
+
+    async def __aiter__(self) -> AsyncIterator[Update]:
+        """Each entry from now on. After a long absence the view is fetched whole, skipping some."""
+        while True:
+            await self.until(lambda view: bool(self._unread), None)
+            yield self._unread.popleft()
+
+    async def until(
+        self, holds: Callable[[dict[str, Any]], object], timeout: float | None = 30
+    ) -> None:
+        """Wait for the view to meet a condition."""
+        try:
+            async with asyncio.timeout(timeout):
+                while not holds(self.view):
+                    if self._ended is not None:
+                        raise self._ended
+                    await self._changed.wait()
+        except TimeoutError:
+            raise Unreachable(f"What was awaited didn't come in {timeout:g} s.") from None
+
+    async def reach(self, seq: int, timeout: float | None = 30) -> None:
+        await self.until(lambda view: self.seq >= seq, timeout)
+
+    async def send(
+        self,
+        command: Sendable,
+        *,
+        id: str | None = None,
+        terms: Terms | None = None,
+        faces: list[int] | None = None,
+    ) -> int:
+        """Send a command and give its seq, by which time the view includes it."""
+        body, id = body_of(command), id or secrets.token_hex(16)
+        if faces is not None or not may_roll(body):
+            return await self._deliver(frames.CommandFrame(id, body, terms=terms, faces=faces))
+        async with self._rolling:
+            for _ in range(MOST_STALE):
+                commitment = self.view["you"]["commitment"]
+                nonce = self.device.nonce_for(commitment, body, terms)
+                try:
+                    return await self._deliver(
+                        frames.CommandFrame(id, body, nonce, commitment, terms)
+                    )
+                except Refused as refused:
+                    if refused.code != "stale_commitment":
+                        raise
+                    stale = refused
+            raise stale
+
+    async def _deliver(self, frame: frames.CommandFrame) -> int:
+        text, loop = msgspec.json.encode(frame).decode(), asyncio.get_running_loop()
+        deadline = loop.time() + self._patience
+        attempt = 0
+        while self._ended is None:
+            answer: asyncio.Future[int] = loop.create_future()
+            self._unanswered[frame.id] = text, answer
+            try:
+                async with asyncio.timeout_at(max(deadline, loop.time() + SILENCE)):
+                    if self.connected:
+                        await self._say(text)
+                    return await answer
+            except TimeoutError:
+                raise Unreachable(f"The command with id {frame.id} got no answer.") from None
+            except Refused as refused:
+                if refused.status not in PASSING or loop.time() >= deadline:
+                    raise
+            finally:
+                self._unanswered.pop(frame.id, None)
+            await pause(attempt)
+            attempt += 1
+        raise self._ended
+
+    async def _say(self, text: str) -> None:
+        if self._socket is not None:
+            # If the socket has just died, the next one sends it again.
+            with suppress(ConnectionClosed):
+                await self._socket.send(text)
+
+    async def _run(self) -> None:
+        attempt = 0
+        while True:
+            try:
+                async with connect(
+                    self._address, compression=None, max_size=None, close_timeout=1, open_timeout=5
+                ) as self._socket:
+                    await self._listen(self._socket)
+            except ConnectionClosed as closed:
+                if closed.rcvd is not None and closed.rcvd.code in _FINAL:
+                    error = Error("closed", closed.rcvd.reason)
+                    return self._end(Refused(_FINAL[closed.rcvd.code], error))
+            except (OSError, EOFError, WebSocketException):
+                pass
+            except Exception as error:
+                return self._end(error)
+            attempt = 0 if self.connected else attempt + 1
+            self.connected, self._socket = False, None
+            await pause(attempt)
+
+    async def _listen(self, socket: ClientConnection) -> None:
+        after = frames.Position(self.seq, self.hash) if self.seq else None
+        hello = frames.Hello(self._token, after, self._witness, self.device.checkpoint)
+        await socket.send(msgspec.json.encode(hello).decode())
+        loop = asyncio.get_running_loop()
+        async with asyncio.timeout(SILENCE) as silence:
+            while True:
+                data = await socket.recv(decode=False)
+                silence.reschedule(loop.time() + SILENCE)
+                try:
+                    frame = _decode_frame(data)
+                except msgspec.ValidationError as error:
+                    if str(error).endswith("`$.type`"):
+                        continue  # a frame from a newer server
+                    raise
+                await self._take(frame)
+                self._wake()
+
+    async def _take(self, frame: frames.ServerFrame) -> None:
+        match frame:
+            case frames.Update(entry=entry):
+                patch = msgspec.to_builtins(frame.patch)
+                self.view = jsonpatch.apply_patch(self.view, patch, in_place=True)
+                self.seq, self.hash = entry.seq, entry.hash
+                self.device.saw(entry)
+                self._unread.append(Update(entry, frame.passage))
+            case frames.Snapshot():
+                self.view, self.seq, self.hash = frame.view, frame.seq, frame.hash
+            case frames.Ack() | frames.Refused() if frame.id in self._unanswered:
+                answer = self._unanswered.pop(frame.id)[1]
+                if answer.done():
+                    pass
+                elif isinstance(frame, frames.Ack):
+                    answer.set_result(frame.seq)
+                else:
+                    answer.set_exception(Refused(frame.status, frame.error))
+            case frames.Heartbeat():
+                self.device.checkpoint = frame.checkpoint
+                if not self.connected:
+                    self.connected = True
+                    for text, _ in list(self._unanswered.values()):
+                        await self._say(text)
+            case frames.Presence():
+                self.online = frame.seats
+            case frames.WitnessRequest():
+                answered = frames.WitnessAnswer(frame.id, self.device.testify(frame))
+                await self._say(msgspec.json.encode(answered).decode())
+
+    def _wake(self) -> None:
+        self._changed.set()
+        self._changed.clear()
+
+    def _end(self, error: Exception) -> None:
+        self._ended = self._ended or error
+        self.connected = False
+        for _, answer in self._unanswered.values():
+            if not answer.done():
+                answer.set_exception(self._ended)
+        self._wake()

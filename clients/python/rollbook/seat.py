@@ -1,0 +1,123 @@
+"""A seat at a table, over HTTP."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator
+from typing import Any, TypeVar
+
+from rollbook.device import Device
+from rollbook.errors import Refused
+from rollbook.http import PATIENCE, Client, read_link
+from rollbook.live import Live
+from rollbook.sending import MOST_STALE, Sendable, body_of, may_roll
+from rollbook_domain.core.rolls import Terms
+from rollbook_domain.ledger import wire
+from rollbook_domain.ledger.drafts import Draft, Preview
+from rollbook_domain.ledger.entries import Entry
+
+T = TypeVar("T")
+
+
+async def join(invite_url: str, name: str, patience: float = PATIENCE) -> "Seat":
+    """Take a new seat. Keep its `link` to come back to it with `Seat.from_link`."""
+    url, campaign, invite = read_link(invite_url, "join", "watch")
+    asked = wire.Join(invite, name, secrets.token_hex(16))
+    async with Client(url, None, patience) as client:
+        seated = await client.request("POST", f"campaigns/{campaign}/seats", wire.Seated, asked)
+    return Seat(url, campaign, seated.token, patience)
+
+
+class Seat(Client):
+    def __init__(self, url: str, campaign: str, token: str, patience: float = PATIENCE) -> None:
+        super().__init__(url, token, patience)
+        self.campaign = campaign
+        self.token = token
+        self.device = Device(campaign)
+        self._rolling = asyncio.Lock()
+
+    @classmethod
+    def from_link(cls, seat_url: str, patience: float = PATIENCE) -> "Seat":
+        return cls(*read_link(seat_url, "seat"), patience)
+
+    @property
+    def link(self) -> str:
+        """Opens this seat, in a browser too. Keep it secret."""
+        return f"{self.url}#/c/{self.campaign}/seat/{self.token}"
+
+    def live(self, witness: bool = True) -> Live:
+        """The live view: `async with seat.live() as table`."""
+        return Live(self.url, self.campaign, self.token, self.device, witness, self.patience)
+
+    async def send(
+        self,
+        command: Sendable,
+        *,
+        id: str | None = None,
+        terms: Terms | None = None,
+        faces: list[int] | None = None,
+    ) -> int:
+        """Send a command and give its entry's seq. It is stored once, however often it is sent."""
+        body, id = body_of(command), id or secrets.token_hex(16)
+        if faces is not None or not may_roll(body):
+            envelope = wire.Envelope(id, body, terms=terms, faces=faces)
+            return (await self.post("commands", wire.Accepted, envelope)).seq
+        async with self._rolling:
+            for tries_left in reversed(range(MOST_STALE)):
+                commitment = (await self.view())["you"]["commitment"]
+                nonce = self.device.nonce_for(commitment, body, terms)
+                try:
+                    envelope = wire.Envelope(id, body, nonce, commitment, terms)
+                    seq = (await self.post("commands", wire.Accepted, envelope)).seq
+                    break
+                except Refused as refused:
+                    if refused.code != "stale_commitment" or not tries_left:
+                        raise
+            page = await self.get("entries", wire.Entries, after=seq - 1, limit=1)
+            self.device.saw(page.entries[0])
+            return seq
+
+    async def view(self, at: int | None = None, as_seat: str | None = None) -> dict[str, Any]:
+        """What this seat sees now, or saw after the entry `at`. A GM can look as any seat."""
+        view: dict[str, Any] = (await self.get("view", wire.ViewAt, at=at, as_=as_seat)).view
+        return view
+
+    async def entries(self, after: int = 0) -> AsyncIterator[Entry]:
+        while page := (await self.get("entries", wire.Entries, after=after, limit=1000)).entries:
+            for entry in page:
+                yield entry
+            after = page[-1].seq
+
+    async def story(self, **query: str | int) -> wire.Story:
+        """A page of the narrated log: `before`, `after`, `limit`, `text`, `about`, `topic`, …"""
+        return await self.request(
+            "GET", self._path("story"), wire.Story, None, **dict[str, Any](query)
+        )
+
+    async def preview(self, command: Sendable) -> Preview:
+        """A roll's pool and odds, or why the command would be refused. It draws no dice."""
+        return await self.post("previews", Preview, wire.PreviewRequest(body_of(command)))
+
+    async def draft(self, offered: dict[str, Any], **answers: Any) -> Draft:
+        """The form of an offer's command, and the whole command that these answers make."""
+        return await self.post("drafts", Draft, wire.DraftRequest(offered, answers))
+
+    async def invite(self) -> wire.Invite:
+        return await self.get("invite", wire.Invite)
+
+    async def renew_link(self, seat: str) -> wire.Seated:
+        return await self.post(f"seats/{seat}/link", wire.Seated, None)
+
+    async def export(self) -> AsyncIterator[bytes]:
+        """The export file as this seat may see it, in pieces."""
+        async with self.stream("GET", self._path("export")) as response:
+            async for chunk in response.aiter_bytes():
+                yield chunk
+
+    async def get(self, route: str, answer: type[T], **query: Any) -> T:
+        return await self.request("GET", self._path(route), answer, **query)
+
+    async def post(self, route: str, answer: type[T], body: object) -> T:
+        return await self.request("POST", self._path(route), answer, body)
+
+    def _path(self, route: str) -> str:
+        return f"campaigns/{self.campaign}/{route}"

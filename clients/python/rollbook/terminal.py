@@ -1,0 +1,10 @@
+"""Showing players' text in a terminal."""
+
+import re
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Without the characters that a terminal would obey."""
+    return _CONTROL.sub(" ", text)

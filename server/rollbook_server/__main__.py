@@ -1,0 +1,3 @@
+from rollbook_server.cli import main
+
+main()

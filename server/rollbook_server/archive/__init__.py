@@ -1,0 +1,1 @@
+"""Keeping data: exports, imports, forks and backups."""

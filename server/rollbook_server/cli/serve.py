@@ -1,0 +1,88 @@
+"""`rollbook serve` and `rollbook link`."""
+
+import logging
+from typing import Annotated
+
+import typer
+
+from rollbook import Host, RollbookError
+from rollbook.terminal import printable
+from rollbook_server import serving
+from rollbook_server.cli.common import DEFAULT_DATA, Data, Database, fail, run
+from rollbook_server.config import DEFAULT_RATE_LIMIT, Config
+
+HostKey = Annotated[
+    str | None,
+    typer.Option(envvar="ROLLBOOK_HOST_KEY", help="The key that may create campaigns."),
+]
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(envvar="ROLLBOOK_HOST", help="0.0.0.0 lets other devices in.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(envvar="ROLLBOOK_PORT", min=0, max=65535)] = 8000,
+    data: Data = DEFAULT_DATA,
+    database: Database = None,
+    redis: Annotated[
+        str | None, typer.Option(envvar="ROLLBOOK_REDIS", help="A redis:// URL, for several nodes.")
+    ] = None,
+    host_key: HostKey = None,
+    public_url: Annotated[
+        str | None,
+        typer.Option(envvar="ROLLBOOK_PUBLIC_URL", help="The address to put in links."),
+    ] = None,
+    rate_limit: Annotated[
+        float,
+        typer.Option(
+            envvar="ROLLBOOK_RATE_LIMIT",
+            min=0,
+            help="Commands a second for each seat. 0 lifts every rate limit.",
+        ),
+    ] = DEFAULT_RATE_LIMIT,
+    demo: Annotated[
+        bool,
+        typer.Option("--demo", envvar="ROLLBOOK_DEMO", help="Add campaigns to look around in."),
+    ] = False,
+) -> None:
+    """Run the server."""
+    if public_url:
+        public_url = public_url.strip().rstrip("/") + "/"
+        if not public_url.lower().startswith(("http://", "https://")):
+            fail("--public-url starts with http:// or https://.")
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    config = Config(
+        data=data.expanduser(),
+        host=host.strip(),
+        port=port,
+        database=database,
+        redis=redis,
+        host_key=host_key,
+        public_url=public_url,
+        rate_limit=rate_limit,
+        demo=demo,
+    )
+    run(serving.serve(config))
+
+
+def link(
+    campaign: Annotated[str, typer.Argument(help="The campaign's name or id.")],
+    host_key: Annotated[str, typer.Option(envvar="ROLLBOOK_HOST_KEY", prompt=True)],
+    url: Annotated[str, typer.Option(help="The running server.")] = "http://localhost:8000",
+) -> None:
+    """Give a GM who lost their link a new one. The old one stops working."""
+
+    async def renew() -> str:
+        async with Host(url, host_key, patience=0) as host:
+            wanted = campaign.strip().casefold()
+            known = await host.campaigns()
+            found = [info for info in known if wanted in (info.campaign, info.name.casefold())]
+            if len(found) != 1:
+                names = "".join(f"\n  {info.campaign}  {info.name}" for info in found or known)
+                fail(f"Name one of these campaigns by its id:{names}")
+            return (await host.renew_gm_link(found[0].campaign, found[0].gm)).seat_url
+
+    try:
+        print(printable(run(renew())))
+    except RollbookError as error:
+        fail(str(error))

@@ -1,0 +1,19 @@
+"""What the host chooses."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+DEFAULT_RATE_LIMIT = 30
+
+
+@dataclass(frozen=True)
+class Config:
+    data: Path
+    host: str = "127.0.0.1"
+    port: int = 8000
+    database: str | None = None
+    redis: str | None = None
+    host_key: str | None = None
+    public_url: str | None = None
+    rate_limit: float = DEFAULT_RATE_LIMIT
+    demo: bool = False

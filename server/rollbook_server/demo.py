@@ -1,0 +1,36 @@
+"""`--demo`: each ruleset's scripted campaign, played once and then kept like any other."""
+
+import os
+
+from rollbook_domain.ledger.entries import encode_entry
+from rollbook_domain.ledger.rehearsal import DAY, DEMO_DAYS, Rehearsal
+from rollbook_domain.rulebooks import RULEBOOKS
+from rollbook_server.keyring import token_digest
+from rollbook_server.live.hub import Hub
+from rollbook_server.live.room import now
+from rollbook_server.live.seating import FIRST_GM
+from rollbook_server.stores.store import Bearer, Row, save_token
+
+
+async def add_demos(hub: Hub) -> list[tuple[str, str, str]]:
+    """The name, id and GM's token of each demo campaign."""
+    demos = []
+    for ruleset, rulebook in RULEBOOKS.items():
+        demo, campaign = rulebook.ruleset.demo, f"demo-{ruleset}"
+        if demo is None:
+            continue
+        token = hub.keyring.token_for_join(campaign, "", "demo")
+        if not await hub.store.is_ready(campaign):
+            began = now() - DEMO_DAYS * DAY
+            stage = Rehearsal(rulebook, hub.keyring.dice_key(campaign), os.urandom, began)
+            stage.perform(demo, hub.keyring.public_key)
+            entries = [record.entry for record in stage.records]
+            await hub.store.discard(campaign)
+            await hub.store.begin(campaign, ruleset, now())
+            await hub.store.extend(campaign, [Row(e.seq, e.hash, encode_entry(e)) for e in entries])
+            await hub.store.transact(
+                [save_token(campaign, token_digest(token), Bearer(FIRST_GM, 1))]
+            )
+            await hub.store.finish(campaign, stage.table.name)
+        demos.append((demo.name, campaign, token))
+    return demos

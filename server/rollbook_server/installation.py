@@ -1,0 +1,46 @@
+"""The composition root: opens the store and the bus, and gives the hub that runs on them."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from rollbook_server.buses import open_bus
+from rollbook_server.config import Config
+from rollbook_server.errors import CannotStart
+from rollbook_server.keyring import Keyring
+from rollbook_server.limits import Limits
+from rollbook_server.live.hub import Hub
+from rollbook_server.stores import open_store
+
+
+@contextmanager
+def sole_use(folder: Path) -> Iterator[None]:
+    """Holds a data folder against other servers. The system lets go if this process dies."""
+    lock = FileLock(folder / "rollbook.lock", blocking=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise CannotStart(f"Another Rollbook server is already using {folder}.") from None
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise CannotStart(f"Rollbook can't write to {folder}: {cause}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@asynccontextmanager
+async def open_hub(config: Config) -> AsyncIterator[Hub]:
+    async with AsyncExitStack() as stack:
+        store = await open_store(config)
+        stack.push_async_callback(store.close)
+        keyring = await Keyring.of(store, config.host_key)
+        bus = await open_bus(config, keyring.deployment)
+        stack.push_async_callback(bus.close)
+        hub = Hub(store, bus, keyring, Limits(config.rate_limit))
+        stack.push_async_callback(hub.stop)
+        yield hub

@@ -1,0 +1,1 @@
+"""Campaigns in memory: the commit loop, and what it pushes to whom."""

@@ -1,0 +1,109 @@
+"""What only the server can write: a new campaign, a new seat, a new link, new dice secrets."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from rollbook_domain.core.refusals import Malformed, Refusal
+from rollbook_domain.core.values import listed, one_line
+from rollbook_domain.ledger.keys import Cause, Checkpoint, RenewSecrets
+from rollbook_domain.ledger.records import State
+from rollbook_domain.ledger.scribe import Order, StartCampaign, order_for
+from rollbook_domain.ledger.wire import Join, NewCampaign
+from rollbook_domain.rulebooks import RULEBOOKS
+from rollbook_domain.table.seats import RenewLink, SeatTaken, TakeSeat
+from rollbook_server.errors import Unauthorized, Unavailable
+from rollbook_server.keyring import command_key, new_campaign_id, new_token, token_digest
+from rollbook_server.live.hub import Hub
+from rollbook_server.live.room import AlreadyStored, Also, Room, now
+from rollbook_server.stores.store import Bearer, save_token
+
+FIRST_GM = "s1"
+DEAD_INVITE = "That invite doesn't admit anyone. Ask the GM for the current one."
+
+
+def _opening(room: Room, token: str, seat: Callable[[State], str]) -> Also:
+    def also(state: State) -> list[Any]:
+        bearer = Bearer(seat(state), state.table.seats[seat(state)].link)
+        return [save_token(room.campaign, token_digest(token), bearer)]
+
+    return also
+
+
+async def start_campaign(hub: Hub, request: NewCampaign) -> tuple[str, str]:
+    """The new campaign, and its GM's token."""
+    ruleset = request.ruleset.strip().lower()
+    if ruleset not in RULEBOOKS:
+        games = listed((f"“{name}”" for name in RULEBOOKS), "or")
+        raise Malformed(f"Rollbook has no ruleset “{one_line(ruleset)}”. Choose {games}.")
+    campaign, token, rulebook = new_campaign_id(), new_token(), RULEBOOKS[ruleset]
+    start = StartCampaign(request.name, ruleset, request.gm_name, hub.keyring.public_key)
+    room = Room(hub.node, campaign, rulebook, rulebook.initial)
+    await hub.store.begin(campaign, ruleset, now())
+    try:
+        also = _opening(room, token, lambda state: FIRST_GM)
+        state = await room.commit(lambda state: order_for(FIRST_GM, start), None, also)
+    except Refusal:
+        await hub.store.discard(campaign)
+        raise
+    await hub.store.finish(campaign, state.table.name)
+    return campaign, token
+
+
+async def join(hub: Hub, room: Room, request: Join) -> tuple[str, str]:
+    """The new seat and its token. With an id, a second try gives the same again."""
+    token = new_token()
+    if request.id is not None:
+        token = hub.keyring.token_for_join(room.campaign, request.invite, request.id)
+    key = command_key("join", token)
+
+    def prepare(state: State) -> Order:
+        if not hub.keyring.admits(room.campaign, state.table.invite, request.invite):
+            raise Unauthorized(DEAD_INVITE)
+        hub.limits.joins.take(room.campaign)
+        return order_for(f"s{state.seq + 1}", TakeSeat(request.name))
+
+    try:
+        state = await room.commit(prepare, key, _opening(room, token, lambda s: f"s{s.seq}"))
+        return f"s{state.seq}", token
+    except Unavailable:
+        raise
+    except Refusal:
+        seq = await hub.store.seq_of(room.campaign, key)
+        if seq is None:
+            raise
+    taken = (await room.history.record(seq)).find(SeatTaken)
+    if taken is None or taken.name != one_line(request.name):
+        raise Refusal("That id was used to join under another name.", "id_reused")
+    return taken.seat, token
+
+
+async def renew_link(room: Room, seat: str, check: Callable[[State], str]) -> str:
+    """A new token for a seat. `check` gives the seat that asks for it, or refuses."""
+    token = new_token()
+
+    def prepare(state: State) -> Order:
+        return order_for(check(state), RenewLink(seat))
+
+    await room.commit(prepare, None, _opening(room, token, lambda state: seat))
+    return token
+
+
+async def renew_secrets(hub: Hub, room: Room, cause: Cause, lost: Checkpoint | None = None) -> None:
+    def prepare(state: State) -> Order:
+        key = hub.keyring.public_key
+        return order_for("", RenewSecrets(cause, None if key == state.table.key else key, lost))
+
+    # One lost checkpoint renews them once, however often it is shown.
+    with suppress(AlreadyStored):
+        await room.commit(prepare, command_key("lost", lost.signature) if lost else None)
+
+
+async def check_checkpoint(hub: Hub, room: Room, held: Checkpoint) -> None:
+    """A checkpoint of ours that is off the chain means that the disk was rolled back."""
+    if held.campaign != room.campaign or not 0 < held.seq < 2**53:
+        return
+    if (held.seq, held.hash) == (room.state.seq, room.state.hash) or not hub.keyring.signed(held):
+        return
+    if await hub.store.hash_at(room.campaign, held.seq) != held.hash:
+        await renew_secrets(hub, room, Cause.ROLLED_BACK, held)

@@ -1,0 +1,101 @@
+"""Running the server: its port, its greeting, and a shutdown that finishes what it began."""
+
+import errno
+import signal
+import socket
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from urllib.parse import quote
+
+import uvicorn
+
+from rollbook_domain.ledger.wire import MOST_BYTES
+from rollbook_server.config import Config
+from rollbook_server.demo import add_demos
+from rollbook_server.errors import CannotStart
+from rollbook_server.installation import open_hub, sole_use
+from rollbook_server.live.hub import Hub
+from rollbook_server.live.room import now
+from rollbook_server.web import links
+from rollbook_server.web.app import make_app
+
+SHUTDOWN_SECONDS = 5
+# A frame over MOST_BYTES is refused in words; one over this closes its socket unread.
+MOST_FRAME_BYTES = 16 * MOST_BYTES
+_DAY = 24 * 60 * 60 * 1000
+
+
+async def serve(config: Config) -> None:
+    with ExitStack() as stack:
+        if config.database is None:
+            stack.enter_context(sole_use(config.data))
+        listener = stack.enter_context(_listen(config))
+        config = replace(config, port=listener.getsockname()[1])
+        async with open_hub(config) as hub:
+            for campaign in await hub.store.abandoned(now() - _DAY):
+                await hub.store.discard(campaign)
+            demos = await add_demos(hub) if config.demo else []
+            hub.start()
+            server = uvicorn.Server(_settings(config, hub))
+            # Uvicorn raises the signal again once it has stopped; the store must still close.
+            for stop in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(stop, server.handle_exit)
+            print(_greeting(config, hub, demos), flush=True)
+            await server.serve([listener])
+
+
+def _settings(config: Config, hub: Hub) -> uvicorn.Config:
+    return uvicorn.Config(
+        make_app(config, hub),
+        ws="websockets-sansio",
+        ws_max_size=MOST_FRAME_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        lifespan="off",
+        access_log=False,
+        server_header=False,
+        log_config=None,
+        log_level="warning",
+    )
+
+
+def _listen(config: Config) -> socket.socket:
+    family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
+    try:
+        listener = socket.create_server((config.host, config.port), family=family, backlog=2048)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CannotStart(
+                f"Port {config.port} is already in use, so choose another with --port."
+            ) from None
+        cause = (error.strerror or str(error)).split(" (")[0].lower()
+        raise CannotStart(
+            f"Rollbook can't listen on {config.host}:{config.port}: {cause}."
+        ) from None
+    # Where the system can, it drops a peer that has taken no data for a minute.
+    with suppress(AttributeError, OSError):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _greeting(config: Config, hub: Hub, demos: list[tuple[str, str, str]]) -> str:
+    base = links.own_base(config)
+    lines = [f"Rollbook is running at {base}"]
+    if config.host_key:
+        lines.append("Open it and enter your host key to start a campaign.")
+    else:
+        key = hub.keyring.host_key
+        lines += [
+            "",
+            f"  Open this link to start a campaign:  {base}#/host/{quote(key)}",
+            "",
+            f"Keep it to yourself: it holds the host key, {key}",
+        ]
+    for name, campaign, token in demos:
+        lines += ["", f"  Look around “{name}” as its GM:  {links.seat_url(base, campaign, token)}"]
+    if config.host not in links.EVERYWHERE and links.is_loopback(config.host):
+        lines.append("Only this machine can reach it. To let friends in, add --host 0.0.0.0")
+    if config.database is None:
+        lines.append(f"Campaigns are kept in {config.data}")
+    return "\n".join(lines)

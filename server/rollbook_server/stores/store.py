@@ -1,0 +1,214 @@
+"""What a store does, in the SQL that SQLite and PostgreSQL share.
+
+Any call raises `Unavailable` when the database can't be reached or written.
+"""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct
+
+Statement = tuple[str, Sequence[Any]]
+
+MOST_IN_ONE_COMMIT = 500
+
+
+class Conflict(Exception):
+    """The log has moved on, or already holds this command."""
+
+
+class Bearer(NamedTuple):
+    """What a token opens: a seat, for as long as this is its current link."""
+
+    seat: str
+    link: int
+
+
+class Row(NamedTuple):
+    seq: int
+    hash: str
+    entry: bytes
+
+
+class Append(Struct, frozen=True):
+    campaign: str
+    row: Row
+    previous: str  # the hash that the log must end on
+    command_key: bytes | None = None
+    also: Sequence[Statement] = ()  # committed with the entry, or not at all
+
+
+class Listing(NamedTuple):
+    campaign: str
+    name: str
+    ruleset: str
+    last_entry: bytes
+
+
+def save_token(campaign: str, digest: bytes, bearer: Bearer) -> Statement:
+    sql = "INSERT INTO tokens (campaign, digest, seat, link) VALUES ($1, $2, $3, $4)"
+    return sql, (campaign, digest, *bearer)
+
+
+def save_name(campaign: str, name: str) -> Statement:
+    return "UPDATE campaigns SET name = $2 WHERE id = $1", (campaign, name)
+
+
+def rewrite_entry(campaign: str, seq: int, entry: bytes) -> Statement:
+    """For an erasure, which leaves the entry's hash as it was."""
+    return "UPDATE entries SET entry = $3 WHERE campaign = $1 AND seq = $2", (campaign, seq, entry)
+
+
+class Store(ABC):
+    shared: ClassVar[bool]  # other nodes may write to it
+
+    def __init__(self) -> None:
+        self._waiting: list[tuple[Append, asyncio.Future[bool]]] = []
+        self._committer: asyncio.Task[None] | None = None
+
+    @abstractmethod
+    async def open(self) -> None:
+        """Make or migrate the schema. Raises `CannotStart`."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    async def fetch(self, sql: str, *args: Any) -> Sequence[Sequence[Any]]: ...
+
+    @abstractmethod
+    async def transact(self, statements: Sequence[Statement]) -> None:
+        """All of them, durably, or none."""
+
+    @abstractmethod
+    async def _append_all(self, appends: Sequence[Append]) -> list[bool]:
+        """One durable commit. False for each that was in conflict, and so left out."""
+
+    async def append(self, append: Append) -> None:
+        """Returns once the entry is durable. Appends that wait together commit together."""
+        stored = asyncio.get_running_loop().create_future()
+        self._waiting.append((append, stored))
+        if self._committer is None:
+            self._committer = asyncio.create_task(self._commit_waiting())
+        if not await stored:
+            raise Conflict
+
+    async def _commit_waiting(self) -> None:
+        try:
+            while batch := self._waiting[:MOST_IN_ONE_COMMIT]:
+                del self._waiting[:MOST_IN_ONE_COMMIT]
+                try:
+                    results = await self._append_all([append for append, _ in batch])
+                except Exception as error:
+                    for _, stored in batch:
+                        if not stored.done():
+                            stored.set_exception(error)
+                else:
+                    for (_, stored), result in zip(batch, results, strict=True):
+                        if not stored.done():
+                            stored.set_result(result)
+        finally:
+            self._committer = None
+
+    async def settle(self) -> None:
+        """Wait for the appends that are under way."""
+        if self._committer is not None:
+            await self._committer
+
+    async def setting(self, name: str, default: bytes) -> bytes:
+        """The stored value. Of nodes that race to store their default, one wins."""
+        select = "SELECT value FROM settings WHERE name = $1"
+        if (value := await self._one(select, name)) is None:
+            insert = "INSERT INTO settings (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING"
+            await self.transact([(insert, (name, default))])
+            value = await self._one(select, name)
+        return bytes(value)
+
+    async def begin(self, campaign: str, ruleset: str, at: int) -> None:
+        """Start a campaign that stays unseen until `finish`, so half an import never shows."""
+        sql = "INSERT INTO campaigns (id, name, ruleset, begun, ready) VALUES ($1, '', $2, $3, 0)"
+        await self.transact([(sql, (campaign, ruleset, at))])
+
+    async def extend(self, campaign: str, rows: Sequence[Row]) -> None:
+        """Add entries in bulk to a campaign that is begun and not finished."""
+        sql = "INSERT INTO entries (campaign, seq, hash, entry) VALUES ($1, $2, $3, $4)"
+        await self.transact([(sql, (campaign, *row)) for row in rows])
+
+    async def finish(self, campaign: str, name: str) -> None:
+        ready = "UPDATE campaigns SET ready = 1 WHERE id = $1"
+        await self.transact([save_name(campaign, name), (ready, (campaign,))])
+
+    async def discard(self, campaign: str) -> None:
+        """Forget a campaign that was never finished."""
+        unfinished = "SELECT id FROM campaigns WHERE id = $1 AND ready = 0"
+        tables = ("entries", "tokens", "snapshots", "files", "campaign_settings")
+        deletes = [f"DELETE FROM {table} WHERE campaign IN ({unfinished})" for table in tables]
+        deletes.append("DELETE FROM campaigns WHERE id = $1 AND ready = 0")
+        await self.transact([(sql, (campaign,)) for sql in deletes])
+
+    async def abandoned(self, before: int) -> list[str]:
+        rows = await self.fetch("SELECT id FROM campaigns WHERE ready = 0 AND begun < $1", before)
+        return [campaign for (campaign,) in rows]
+
+    async def is_ready(self, campaign: str) -> bool | None:
+        """None if there is no such campaign, and False while it is unfinished."""
+        ready = await self._one("SELECT ready FROM campaigns WHERE id = $1", campaign)
+        return None if ready is None else bool(ready)
+
+    async def campaigns(self) -> list[Listing]:
+        last = "SELECT entry FROM entries WHERE campaign = id ORDER BY seq DESC LIMIT 1"
+        sql = f"SELECT id, name, ruleset, ({last}) FROM campaigns WHERE ready = 1 ORDER BY begun"
+        return [Listing(*row) for row in await self.fetch(sql)]
+
+    async def entries(self, campaign: str, after: int, until: int) -> list[bytes]:
+        """Those with `after` < seq <= `until`, oldest first."""
+        sql = "SELECT entry FROM entries WHERE campaign = $1 AND seq > $2 AND seq <= $3"
+        return [row[0] for row in await self.fetch(f"{sql} ORDER BY seq", campaign, after, until)]
+
+    async def heads(self, campaigns: Sequence[str]) -> dict[str, int]:
+        """The latest seq of each of these campaigns."""
+        heads: dict[str, int] = {}
+        for start in range(0, len(campaigns), 500):
+            some = campaigns[start : start + 500]
+            marks = ", ".join(f"${number}" for number in range(1, len(some) + 1))
+            head = "SELECT coalesce(max(seq), 0) FROM entries WHERE campaign = id"
+            sql = f"SELECT id, ({head}) FROM campaigns WHERE id IN ({marks})"
+            heads.update((row[0], row[1]) for row in await self.fetch(sql, *some))
+        return heads
+
+    async def hash_at(self, campaign: str, seq: int) -> str | None:
+        sql = "SELECT hash FROM entries WHERE campaign = $1 AND seq = $2"
+        found: str | None = await self._one(sql, campaign, seq)
+        return found
+
+    async def seq_of(self, campaign: str, command_key: bytes) -> int | None:
+        sql = "SELECT seq FROM entries WHERE campaign = $1 AND command_key = $2"
+        found: int | None = await self._one(sql, campaign, command_key)
+        return found
+
+    async def bearer(self, campaign: str, digest: bytes) -> Bearer | None:
+        sql = "SELECT seat, link FROM tokens WHERE campaign = $1 AND digest = $2"
+        rows = await self.fetch(sql, campaign, digest)
+        return Bearer(*rows[0]) if rows else None
+
+    async def snapshot(self, campaign: str, version: str, until: int) -> bytes | None:
+        """The latest one that this code made, at or before `until`."""
+        sql = "SELECT state FROM snapshots WHERE campaign = $1 AND version = $2 AND seq <= $3"
+        latest = f"{sql} ORDER BY seq DESC LIMIT 1"
+        found: bytes | None = await self._one(latest, campaign, version, until)
+        return found
+
+    async def save_snapshots(
+        self, campaign: str, version: str, states: Sequence[tuple[int, bytes]]
+    ) -> None:
+        sql = (
+            "INSERT INTO snapshots (campaign, version, seq, state) VALUES ($1, $2, $3, $4) "
+            "ON CONFLICT (campaign, seq) DO UPDATE SET version = $2, state = $4"
+        )
+        await self.transact([(sql, (campaign, version, *state)) for state in states])
+
+    async def _one(self, sql: str, *args: Any) -> Any:
+        rows = await self.fetch(sql, *args)
+        return rows[0][0] if rows else None

@@ -1,0 +1,1 @@
+"""The server's face: HTTP routes, the live socket and the page."""

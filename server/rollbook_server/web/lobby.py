@@ -1,0 +1,118 @@
+"""Routes for getting to a table: campaigns, invites, seats and links."""
+
+from urllib.parse import urlsplit
+
+import segno
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from rollbook_domain.core.refusals import Forbidden
+from rollbook_domain.ledger import wire
+from rollbook_domain.ledger.entries import decode_entry, header_of
+from rollbook_domain.ledger.records import State
+from rollbook_domain.rulebooks import RULEBOOKS
+from rollbook_server.errors import Unauthorized
+from rollbook_server.live import seating
+from rollbook_server.live.seating import FIRST_GM
+from rollbook_server.web import exchange, links
+from rollbook_server.web.exchange import answer, body_of, hub_of
+
+
+async def list_rulesets(request: Request) -> Response:
+    games = [rulebook.ruleset for rulebook in RULEBOOKS.values()]
+    return answer(wire.Rulesets([wire.RulesetInfo(g.name, g.title, g.blurb) for g in games]))
+
+
+async def list_campaigns(request: Request) -> Response:
+    exchange.require_host(request)
+    campaigns = []
+    for campaign, name, ruleset, last_entry in await hub_of(request).store.campaigns():
+        last = decode_entry(last_entry)
+        at = header_of(last).at
+        campaigns.append(wire.CampaignInfo(campaign, name, ruleset, last.seq, at, FIRST_GM))
+    return answer(wire.Campaigns(campaigns))
+
+
+async def start_campaign(request: Request) -> Response:
+    exchange.require_host(request)
+    asked = await body_of(request, wire.NewCampaign)
+    return await campaign_made(request, *await seating.start_campaign(hub_of(request), asked))
+
+
+async def campaign_made(request: Request, campaign: str, token: str) -> Response:
+    hub = hub_of(request)
+    invite = hub.keyring.invite(campaign, (await hub.room(campaign)).state.table.invite)
+    made = wire.CampaignMade(
+        seat=FIRST_GM,
+        token=token,
+        seat_url=links.seat_url(links.base_of(request), campaign, token),
+        campaign=campaign,
+        invite=invite,
+        invite_url=links.invite_url(links.base_of(request, for_others=True), campaign, invite),
+    )
+    return answer(made, 201)
+
+
+async def show_invite(request: Request) -> Response:
+    room, seat = await exchange.reading(request)
+    exchange.require_gm(room, seat, "Only the GM has the invite. Ask them for it.")
+    invite = hub_of(request).keyring.invite(room.campaign, room.state.table.invite)
+    url = links.invite_url(links.base_of(request, for_others=True), room.campaign, invite)
+    qr = segno.make(url, error="m").svg_data_uri(scale=6, light="#fff")
+    return answer(wire.Invite(invite, url, qr, links.is_loopback(urlsplit(url).hostname or "")))
+
+
+async def knock(request: Request) -> Response:
+    room = await exchange.room_of(request)
+    asked = await body_of(request, wire.Knock)
+    await room.freshen()
+    table = room.state.table
+    if not hub_of(request).keyring.admits(room.campaign, table.invite, asked.invite):
+        raise Unauthorized(seating.DEAD_INVITE)
+    return answer(wire.Door(table.name, table.ruleset, [s.name for s in table.seated.values()]))
+
+
+async def join(request: Request) -> Response:
+    room = await exchange.room_of(request)
+    seat, token = await seating.join(hub_of(request), room, await body_of(request, wire.Join))
+    url = links.seat_url(links.base_of(request), room.campaign, token)
+    return answer(wire.Seated(seat, token, url), 201)
+
+
+async def renew_link(request: Request) -> Response:
+    hub, seat = hub_of(request), request.path_params["seat"]
+    token = exchange.token_of(request)
+    room = await exchange.room_of(request)
+    try:
+        bearer = await hub.admit(room, token)
+        hub.limits.commands.take((room.campaign, bearer.seat))
+    except Unauthorized:
+        exchange.require_host(request)
+        bearer = None
+
+    def check(state: State) -> str:
+        for_gm = state.table.is_gm(seat)
+        if bearer is None:
+            if not for_gm:
+                raise Forbidden("The host gives new links to GMs, and a GM to everyone else.")
+            return str(seat)
+        room.require_seated(bearer)
+        if not state.table.is_gm(bearer.seat) or (for_gm and bearer.seat not in (seat, FIRST_GM)):
+            raise Forbidden("Only the GM can give that seat a new link.")
+        return bearer.seat
+
+    token = await seating.renew_link(room, seat, check)
+    base = links.base_of(request, for_others=not room.state.table.is_gm(seat))
+    return answer(wire.Seated(seat, token, links.seat_url(base, room.campaign, token)), 201)
+
+
+ROUTES = [
+    Route("/rulesets", list_rulesets),
+    Route("/campaigns", list_campaigns),
+    Route("/campaigns", start_campaign, methods=["POST"]),
+    Route("/campaigns/{campaign}/invite", show_invite),
+    Route("/campaigns/{campaign}/door", knock, methods=["POST"]),
+    Route("/campaigns/{campaign}/seats", join, methods=["POST"]),
+    Route("/campaigns/{campaign}/seats/{seat}/link", renew_link, methods=["POST"]),
+]

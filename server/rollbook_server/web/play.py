@@ -1,0 +1,59 @@
+"""Routes for playing: sending a command, and trying one first."""
+
+import asyncio
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from rollbook_domain.core.refusals import Malformed
+from rollbook_domain.ledger import drafts, wire
+from rollbook_domain.ledger.citing import Citing
+from rollbook_domain.ledger.drafts import Preview
+from rollbook_domain.ledger.entries import check_body
+from rollbook_server.live import commands
+from rollbook_server.live.room import Room, now
+from rollbook_server.web import exchange
+from rollbook_server.web.exchange import answer, body_of, hub_of
+
+
+async def send_command(request: Request) -> Response:
+    room, bearer = await exchange.seated(request)
+    envelope = await body_of(request, wire.Envelope)
+    return answer(wire.Accepted(await commands.send(hub_of(request), room, bearer, envelope)))
+
+
+async def preview(request: Request) -> Response:
+    room, seat = await exchange.reading(request)
+    return answer(await _preview(room, seat, (await body_of(request, wire.PreviewRequest)).command))
+
+
+async def draft(request: Request) -> Response:
+    room, seat = await exchange.reading(request)
+    asked = await body_of(request, wire.DraftRequest)
+    check_body(asked.answers)
+    drafted = drafts.draft(room.rulebook, room.views, seat, asked.command, asked.answers)
+    body = msgspec.json.decode(msgspec.json.encode(drafted.command))
+    return answer(replace(drafted, preview=await _preview(room, seat, body)))
+
+
+async def _preview(room: Room, seat: str, body: Any) -> Preview:
+    try:
+        command = room.rulebook.parse(body)
+    except Malformed as malformed:
+        return Preview(problem=malformed.error)
+    state = room.state
+    if not isinstance(command, Citing):
+        return drafts.preview(room.rulebook, state, seat, body, now())
+    past = await room.history.recall(command, state)
+    return await asyncio.to_thread(drafts.preview, room.rulebook, state, seat, body, now(), past)
+
+
+ROUTES = [
+    Route("/campaigns/{campaign}/commands", send_command, methods=["POST"]),
+    Route("/campaigns/{campaign}/previews", preview, methods=["POST"]),
+    Route("/campaigns/{campaign}/drafts", draft, methods=["POST"]),
+]

@@ -1,0 +1,211 @@
+"""The live socket: catch the client up, then carry its commands in and the table's news out."""
+
+import asyncio
+import logging
+from collections import deque
+from contextlib import suppress
+from typing import Any
+
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from rollbook_domain.core.refusals import Malformed, Refusal
+from rollbook_domain.ledger import frames
+from rollbook_domain.ledger.frames import ClientFrame, CommandFrame, Hello, Position, WitnessAnswer
+from rollbook_domain.ledger.views import Views
+from rollbook_domain.ledger.wire import MOST_BYTES
+from rollbook_server.errors import Broken, TooFast
+from rollbook_server.live import commands, seating
+from rollbook_server.live.hub import Hub
+from rollbook_server.live.outbox import Outbox, text_of
+from rollbook_server.live.room import Room
+from rollbook_server.live.updates import Updates
+from rollbook_server.web import exchange
+
+HELLO_DEADLINE = 10.0
+MOST_SOCKETS_A_SEAT = 100
+MOST_RESUMED = 200  # a client that missed more gets a snapshot
+MOST_WAITING = 64  # commands; the socket isn't read while it has this many
+
+log = logging.getLogger("rollbook")
+
+_CLOSE_CODES = {
+    401: frames.CLOSE_UNAUTHORIZED,
+    404: frames.CLOSE_NOT_FOUND,
+    429: frames.CLOSE_TOO_MANY,
+    503: frames.CLOSE_UNAVAILABLE,
+}
+
+
+async def live(socket: WebSocket) -> None:
+    # No cookie opens a seat, so a page of another origin gains nothing by connecting.
+    await socket.accept()
+    try:
+        code, reason = await _attend(socket)
+    except Refusal as refusal:
+        code = _CLOSE_CODES.get(refusal.status, frames.CLOSE_MALFORMED)
+        reason = refusal.error.message
+        if code == frames.CLOSE_MALFORMED:
+            with suppress(WebSocketDisconnect):
+                await socket.send_text(_refused(None, refusal))
+    except WebSocketDisconnect:
+        return
+    # Starlette raises RuntimeError if the client has closed first.
+    with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
+        async with asyncio.timeout(1):
+            await socket.close(code, reason.encode()[:120].decode(errors="ignore"))
+
+
+async def _attend(socket: WebSocket) -> tuple[int, str]:
+    try:
+        async with asyncio.timeout(HELLO_DEADLINE):
+            hello = _frame_of(await _receive(socket))
+    except TimeoutError:
+        hello = None
+    if not isinstance(hello, Hello):
+        raise Malformed('The first frame is {"type": "hello", "token": ...}.')
+    hub, room = exchange.hub_of(socket), await exchange.room_of(socket)
+    bearer = await hub.admit(room, hello.token)
+    hub.limits.reads.take((room.campaign, bearer.seat))
+    await room.freshen()
+    if hello.checkpoint is not None:
+        await seating.check_checkpoint(hub, room, hello.checkpoint)
+    resumes = hello.after is not None and await _can_resume(hub, room, hello.after)
+    room.require_seated(bearer)
+    if sum(other.bearer == bearer for other in room.company.outboxes) >= MOST_SOCKETS_A_SEAT:
+        raise TooFast(f"A seat can have {MOST_SOCKETS_A_SEAT} connections. Close one.")
+    # Nothing is awaited between taking the state and entering, so no entry falls in between.
+    outbox, views = Outbox(bearer, hello.witness), room.views
+    outbox.push(room.heartbeat())
+    room.company.enter(outbox)
+    try:
+        if hello.after is not None and resumes:
+            outbox.push_first(await _missed(room, bearer.seat, hello.after.seq, views.state.seq))
+        else:
+            state = views.state
+            outbox.push_first(
+                [text_of(frames.Snapshot(state.seq, state.hash, views.of(bearer.seat)))]
+            )
+        del views
+        return await _Conversation(socket, hub, room, outbox).run()
+    finally:
+        room.company.leave(outbox)
+
+
+async def _can_resume(hub: Hub, room: Room, after: Position) -> bool:
+    state = room.state
+    if not max(1, state.seq - MOST_RESUMED) <= after.seq <= state.seq:
+        return False
+    if after.seq == state.seq:
+        return after.hash == state.hash
+    return after.hash == await hub.store.hash_at(room.campaign, after.seq)
+
+
+async def _missed(room: Room, seat: str, after: int, until: int) -> list[str]:
+    missed: list[str] = []
+    if after == until:
+        return missed
+    views = None
+    async for record, before, state in room.history.walk(after, until):
+        earlier = views or Views(room.rulebook, before)
+        views = Views(room.rulebook, state, earlier)
+        missed.append(Updates(room.rulebook, record, earlier, views).frame(seat))
+    return missed
+
+
+async def _receive(socket: WebSocket) -> bytes:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    text = message.get("text")
+    return bytes(message["bytes"]) if text is None else str(text).encode()
+
+
+def _frame_of(data: bytes) -> ClientFrame:
+    if len(data) > MOST_BYTES:
+        raise exchange.too_large(MOST_BYTES)
+    return exchange.decode(data, ClientFrame)
+
+
+def _id_in(data: bytes) -> str | None:
+    with suppress(Malformed):
+        found: Any = exchange.decode(data, dict[str, Any])
+        if isinstance(found.get("id"), str) and len(found["id"]) <= 200:
+            return str(found["id"])
+    return None
+
+
+def _refused(command_id: str | None, refusal: Refusal) -> str:
+    return text_of(frames.Refused(command_id, refusal.error, refusal.status))
+
+
+class _Conversation:
+    """Reading goes on while a command waits, since it may be waiting for a witness's answer."""
+
+    def __init__(self, socket: WebSocket, hub: Hub, room: Room, outbox: Outbox) -> None:
+        self._socket, self._hub, self._room, self._outbox = socket, hub, room, outbox
+        self._waiting: deque[CommandFrame | str] = deque()
+        self._worker: asyncio.Task[None] | None = None
+
+    async def run(self) -> tuple[int, str]:
+        reader = asyncio.create_task(self._read())
+        writer = asyncio.create_task(self._write())
+        try:
+            return await self._outbox.closed
+        finally:
+            reader.cancel()
+            writer.cancel()
+            if self._worker is not None:
+                # What has been received is still carried out; a resend finds it by its id.
+                await asyncio.wait([self._worker])
+
+    async def _write(self) -> None:
+        try:
+            await self._outbox.deliver(self._socket.send_text)
+        except (WebSocketDisconnect, RuntimeError):
+            self._outbox.close(1001, "")
+
+    async def _read(self) -> None:
+        try:
+            while True:
+                self._take(await _receive(self._socket))
+                if self._worker is not None and len(self._waiting) >= MOST_WAITING:
+                    await asyncio.wait([self._worker])
+        except WebSocketDisconnect:
+            pass
+        finally:
+            self._outbox.close(1001, "")
+
+    def _take(self, data: bytes) -> None:
+        try:
+            frame = _frame_of(data)
+            if isinstance(frame, Hello):
+                raise Malformed("This socket has already said hello.")
+            if isinstance(frame, WitnessAnswer):
+                seat = self._outbox.bearer.seat
+                self._hub.limits.reads.take((self._room.campaign, seat))
+                self._room.company.testify(frame.id, seat, frame.nonce.lower())
+                return
+            self._waiting.append(frame)
+        except Refusal as refusal:
+            # It waits its turn too, so that answers come in the order of their frames.
+            self._waiting.append(_refused(_id_in(data), refusal))
+        if self._worker is None:
+            self._worker = asyncio.create_task(self._work())
+
+    async def _work(self) -> None:
+        try:
+            while self._waiting:
+                frame = self._waiting.popleft()
+                self._outbox.push(frame if isinstance(frame, str) else await self._answer(frame))
+        finally:
+            self._worker = None
+
+    async def _answer(self, frame: CommandFrame) -> str:
+        try:
+            seq = await commands.send(self._hub, self._room, self._outbox.bearer, frame)
+        except Refusal as refusal:
+            return _refused(frame.id, refusal)
+        except Exception:
+            log.exception("A command failed in campaign %s.", self._room.campaign)
+            return _refused(frame.id, Broken())
+        return text_of(frames.Ack(frame.id, seq))

@@ -1,0 +1,122 @@
+"""Real `rollbook serve` processes on loopback, and tables seated at them through the SDK."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+
+import httpx
+
+import rollbook
+
+HOST_KEY = "test-host-key"
+ROLLBOOK = [sys.executable, "-m", "rollbook_server"]
+
+
+def environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if "ROLLBOOK_" not in name}
+    return inherited | {name: str(value) for name, value in settings.items() if value is not None}
+
+
+def command_line(*args, **settings):
+    """Run `rollbook ...` to its end."""
+    return subprocess.run(
+        [*ROLLBOOK, *map(str, args)],
+        env=environment(**settings),
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+class Server:
+    """Use it in a `with`. Started again, it keeps its port and its data."""
+
+    def __init__(self, folder, *args, program=ROLLBOOK, **settings):
+        self.folder = folder
+        self.data = folder / "data"
+        self.port = 0
+        self.process = None
+        self._args = [*program, "serve", "--data", str(self.data), *map(str, args)]
+        self._settings = {"ROLLBOOK_HOST_KEY": HOST_KEY, "ROLLBOOK_RATE_LIMIT": 0} | settings
+        self._log = folder / "server.log"
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *exc):
+        self.stop()
+
+    @property
+    def url(self):
+        return f"http://127.0.0.1:{self.port}/"
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def start(self):
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with self._log.open("a") as log:
+            earlier = len(self.output)
+            self.process = subprocess.Popen(
+                [*self._args, "--port", str(self.port)],
+                env=environment(**self._settings),
+                stdout=log,
+                stderr=log,
+                cwd=self.folder,
+            )
+        deadline = time.monotonic() + 90
+        while not (running := re.search(r"running at (\S+)", self.output[earlier:])):
+            assert self.process.poll() is None, self.output
+            assert time.monotonic() < deadline, "the server didn't start"
+            time.sleep(0.02)
+        self.port = self.port or httpx.URL(running[1]).port
+        return self
+
+    def stop(self, how=signal.SIGTERM):
+        if self.process is not None and self.process.poll() is None:
+            self.process.send_signal(how)
+            try:
+                self.process.wait(20)
+            finally:
+                self.process.kill()
+                self.process.wait()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+
+@dataclass
+class Table:
+    """Seats are SDK `Seat`s; each also has its `id`."""
+
+    gm: rollbook.Seat
+    ana: rollbook.Seat
+    ben: rollbook.Seat
+    invite_url: str
+
+    @property
+    def campaign(self):
+        return self.gm.campaign
+
+    async def head(self):
+        return (await self.gm.get("view", dict))["seq"]
+
+
+@asynccontextmanager
+async def seated(url, ruleset="rebels", patience=0):
+    """A new campaign with a GM and two players. Without patience, nothing is tried twice."""
+    async with AsyncExitStack() as stack:
+        host = await stack.enter_async_context(rollbook.Host(url, HOST_KEY, patience))
+        seats = [await host.start_campaign("The Long Night", ruleset, "Gus")]
+        invite_url = (await seats[0].invite()).invite_url
+        seats += [await rollbook.join(invite_url, name, patience) for name in ("Ana", "Ben")]
+        for seat in seats:
+            await stack.enter_async_context(seat)
+            seat.id = (await seat.view())["you"]["seat"]
+        yield Table(*seats, invite_url)
