@@ -1,11 +1,13 @@
 """The JSON Schema of every command, event, view, frame and HTTP body."""
 
 import sys
+from collections.abc import Iterable
 from functools import cache
-from typing import Any, Union
+from typing import Any, Union, get_origin
 
 import msgspec
-from msgspec import Struct
+from msgspec import NODEFAULT, Struct, inspect
+from msgspec.structs import astuple
 
 from rollbook_domain.ledger import drafts, entries, frames, views, wire
 from rollbook_domain.rulebooks import RULEBOOKS
@@ -29,14 +31,51 @@ def schema() -> dict[str, Any]:
     for name, kind in vars(wire).items():
         if isinstance(kind, type) and issubclass(kind, Struct) and kind.__module__ == wire.__name__:
             named[f"http_{name}"] = kind
-    references, definitions = msgspec.json.schema_components(list(named.values()))
+    whole = _written_whole(named)
+    references, definitions = msgspec.json.schema_components([*named.values(), *whole])
+    for reference, fields in zip(references[len(named) :], whole.values(), strict=True):
+        definitions[reference["$ref"].rpartition("/")[2]]["required"] += fields
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "Rollbook",
         "type": "object",
-        "properties": dict(zip(named, references, strict=True)),
+        "properties": dict(zip(named, references, strict=False)),
         "$defs": definitions,
     }
+
+
+def _written_whole(named: dict[str, Any]) -> dict[Any, list[str]]:
+    """The fields with defaults that are always there, in structs that only the server writes."""
+    sent = _structs(named[n] for n in named if n.endswith(("_view", "server_frame", "draft")))
+    taken = _structs(named[n] for n in named if n.endswith(("_command", "client_frame")))
+    return {
+        kind: [
+            field.encode_name
+            for field in struct.fields
+            if field.default is not NODEFAULT or field.default_factory is not NODEFAULT
+        ]
+        for kind, struct in sent.items()
+        if kind not in taken
+        and not struct.array_like
+        and not (get_origin(kind) or kind).__struct_config__.omit_defaults
+    }
+
+
+def _structs(kinds: Iterable[Any]) -> dict[Any, inspect.StructType]:
+    """Every struct that documents of these kinds can hold."""
+    found: dict[Any, inspect.StructType] = {}
+    unseen: list[Any] = list(inspect.multi_type_info(list(kinds)))
+    while unseen:
+        part = unseen.pop()
+        if isinstance(part, inspect.StructType):
+            if part.cls not in found:
+                found[part.cls] = part
+                unseen += [field.type for field in part.fields]
+        elif isinstance(part, inspect.Type):
+            unseen += astuple(part)
+        elif isinstance(part, tuple):
+            unseen += part
+    return found
 
 
 if __name__ == "__main__":

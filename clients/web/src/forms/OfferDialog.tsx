@@ -1,0 +1,98 @@
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Problem } from "../kit/Card";
+import { Dialog } from "../kit/Dialog";
+import { useWork } from "../kit/hooks";
+import { Icon } from "../kit/Icon";
+import { Stakes } from "../kit/Stakes";
+import type { Answers, Draft, Offer, Preview } from "../protocol";
+import { type Table, useTable, useView } from "../table/table";
+import { Drafting } from "./drafting";
+import { FieldView } from "./FieldView";
+import { HandDice, parseFaces } from "./HandDice";
+
+const LULL_MS = 150;
+
+/** An instant offer has no form: it is here so that its stakes are seen before the roll. */
+async function draftOf(table: Table, offer: Offer, answers: Answers): Promise<Draft> {
+  const { command, label, note = "" } = offer;
+  if (!offer.instant) return table.request("drafts", { command, answers });
+  const preview = await table.request<Preview>("previews", { command });
+  return { title: label, intro: note, submit: "", fields: [], command, preview };
+}
+
+export function OfferDialog({ offer, answers }: { offer: Offer; answers: Answers }) {
+  const table = useTable();
+  const { settings } = useView();
+  const [drafting] = useState(() => new Drafting((given) => draftOf(table, offer, given), answers));
+  const [faces, setFaces] = useState("");
+  const sending = useWork();
+  const body = useRef<HTMLDivElement>(null);
+  const draft = drafting.draft.value;
+  const { stakes, problem, warning } = draft?.preview ?? {};
+
+  // Others' play can change the pool, the options or whether this is still on offer.
+  const { seq, status } = table.connection;
+  useEffect(() => {
+    if (!sending.busy) drafting.refreshSoon(drafting.draft.peek() ? LULL_MS : 0);
+    return () => drafting.stop();
+  }, [drafting, seq.value, status.value, sending.busy]);
+
+  const drawn = draft !== undefined;
+  useLayoutEffect(() => {
+    const first = body.current?.querySelector<HTMLElement>(
+      ".field:first-child input:checked, .field:first-child :is(input[type=text], textarea)",
+    );
+    // On a phone the keyboard would cover the form before it had been read.
+    if (drawn && matchMedia("(pointer: fine)").matches) first?.focus({ preventScroll: true });
+  }, [drawn]);
+
+  const close = () => {
+    if (table.taking.value?.offer === offer) table.taking.value = null;
+  };
+  async function submit() {
+    const { command, preview } = await drafting.settled();
+    if (preview.problem) throw new Error(preview.problem.message);
+    const dice = preview.stakes && { terms: preview.stakes.terms, faces: parseFaces(faces) };
+    if (await table.perform(command, dice ?? undefined, preview.warning)) close();
+  }
+
+  const failure = sending.problem || drafting.problem.value;
+  return (
+    <Dialog
+      title={draft?.title ?? offer.label}
+      busy={drafting.behind.value && !failure}
+      onClose={close}
+      onSubmit={() => sending.run(submit)}
+      footer={
+        <>
+          {stakes && <Stakes stakes={stakes} />}
+          <Problem text={failure} />
+          <p class="advice" role="status">
+            {!failure && (problem?.message ?? warning)}
+          </p>
+          <button type="submit" class="button primary" aria-disabled={sending.busy}>
+            {stakes && <Icon name="dice" />}
+            {draft?.submit || (stakes ? "Roll" : offer.label)}
+          </button>
+        </>
+      }
+    >
+      {draft?.intro && <p class="intro">{draft.intro}</p>}
+      <div class="fields" ref={body}>
+        {draft?.fields.map((field) => (
+          <FieldView
+            key={`${field.name} ${field.widget}`}
+            field={drafting.current(field)}
+            onAnswer={(value) => {
+              sending.clear();
+              drafting.answer(field, value);
+            }}
+          />
+        ))}
+        {stakes && settings.hand_dice && (
+          <HandDice stakes={stakes} typed={faces} onType={setFaces} />
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,28 @@
+/** How a ruleset brings its pages: `src/<ruleset>/index.tsx` default-exports a `Game`. */
+import type { ComponentChildren } from "preact";
+import type { IconName } from "./kit/Icon";
+import type { View } from "./protocol";
+
+export interface Page {
+  /** Keeps the page open as the view changes. `story` and `table` are taken. */
+  id: string;
+  /** One short word: on a phone it labels a tab. */
+  title: string;
+  icon: IconName;
+  body: ComponentChildren;
+}
+
+export interface Game<G = unknown> {
+  /** The pages that this seat has. The first is where it starts. */
+  pages(view: View<G>): Page[];
+  /** A few words for the top bar, such as the phase. */
+  status?(view: View<G>): string;
+}
+
+const games = import.meta.glob<Game>("./*/index.tsx", { import: "default" });
+
+/** A ruleset with no pages of its own is played from plain lists of its offers. */
+export async function loadGame(ruleset: string): Promise<Game> {
+  const load = games[`./${ruleset}/index.tsx`];
+  return load ? load() : (await import("./table/plainGame")).plainGame;
+}

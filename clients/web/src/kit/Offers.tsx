@@ -1,0 +1,109 @@
+import type { ComponentChildren } from "preact";
+import { useState } from "preact/hooks";
+import type { Answers, Command, Offer, View } from "../protocol";
+import { useTable, useView } from "../table/table";
+import { Dialog } from "./Dialog";
+import { useWork } from "./hooks";
+import { Icon, IconButton } from "./Icon";
+
+type Groups = string | string[];
+
+function among(offer: Offer, groups: Groups): boolean {
+  return [groups].flat().includes(offer.group ?? "");
+}
+
+/** This seat's offers about something: all of them, or those in some groups ("" is no group). */
+export function offersOf(view: View, about: string, group?: Groups): Offer[] {
+  const offers = view.you.offers[about] ?? [];
+  return group === undefined ? offers : offers.filter((offer) => among(offer, group));
+}
+
+/** The offer whose command has these fields, such as `{type: "use_item", item: "i7"}`. */
+export function offerOf(view: View, about: string, fields: Command): Offer | undefined {
+  return offersOf(view, about).find(({ command }) =>
+    Object.entries(fields).every(([name, value]) => command[name] === value),
+  );
+}
+
+interface TakeProps {
+  offer: Offer | undefined;
+  /** First answers for the offer's form. */
+  answers?: Answers;
+  /** For screen readers, where the children don't say what a tap does. */
+  label?: string;
+  class?: string;
+  children: ComponentChildren;
+}
+
+/** Makes its children a button that takes up an offer. With no offer they are only shown. */
+export function Take({ offer, answers, label, class: look = "take", children }: TakeProps) {
+  const table = useTable();
+  const { busy, run } = useWork();
+  if (!offer) return <span class={look}>{children}</span>;
+  return (
+    <button
+      type="button"
+      class={look}
+      aria-label={label}
+      aria-disabled={busy}
+      onClick={() => run(() => table.take(offer, answers))}
+    >
+      {children}
+    </button>
+  );
+}
+
+export function OfferButton({ offer, small }: { offer: Offer; small?: boolean }) {
+  return (
+    <Take offer={offer} class={`button ${offer.primary ? "primary" : ""} ${small ? "small" : ""}`}>
+      {offer.stakes && <Icon name="dice" />}
+      <span>
+        {offer.label} {offer.note && <small>{offer.note}</small>}
+      </span>
+    </Take>
+  );
+}
+
+interface OffersProps {
+  about: string;
+  group?: Groups;
+  except?: Groups;
+  small?: boolean;
+}
+
+function useOffers({ about, group, except = [] }: OffersProps): Offer[] {
+  return offersOf(useView(), about, group).filter((offer) => !among(offer, except));
+}
+
+function buttons(offers: Offer[], small?: boolean) {
+  return offers.map((offer) => (
+    <OfferButton key={JSON.stringify(offer.command) + offer.label} offer={offer} small={small} />
+  ));
+}
+
+/** A row of buttons, or nothing where this seat has no such offers. */
+export function Offers(props: OffersProps) {
+  const offers = useOffers(props);
+  return offers.length ? <div class="offers">{buttons(offers, props.small)}</div> : null;
+}
+
+/** The same, folded behind one small button: for what is seldom needed. */
+export function More(props: Omit<OffersProps, "small"> & { name: string }) {
+  const offers = useOffers(props);
+  const [open, setOpen] = useState(false);
+  if (!offers.length) return null;
+  const close = () => setOpen(false);
+  return (
+    <>
+      <IconButton icon="more" label={`More for ${props.name}`} onClick={() => setOpen(true)} />
+      {open && (
+        <Dialog title={props.name} onClose={close}>
+          {/* biome-ignore lint/a11y: it only hears the clicks of the buttons inside it */}
+          <div class="offers stacked" onClick={close}>
+            {buttons(offers)}
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}

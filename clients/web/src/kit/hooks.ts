@@ -1,0 +1,48 @@
+import { useEffect, useState } from "preact/hooks";
+import { messageOf } from "../net/api";
+
+/** Fetches again when `keys` change, and shows the last answer meanwhile. */
+export function useFetched<T>(
+  fetch: () => Promise<T>,
+  keys: unknown[],
+): { value?: T; problem?: string } {
+  const [fetched, setFetched] = useState<{ value?: T; problem?: string }>({});
+  useEffect(() => {
+    let wanted = true;
+    fetch().then(
+      (value) => wanted && setFetched({ value }),
+      (error) => wanted && setFetched(({ value }) => ({ value, problem: messageOf(error) })),
+    );
+    return () => {
+      wanted = false;
+    };
+  }, [...keys]);
+  return fetched;
+}
+
+/** Runs one piece of work at a time, so that a double tap does nothing twice. */
+export function useWork() {
+  const [state] = useState({ running: false });
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState("");
+  async function run(work: () => Promise<unknown>): Promise<void> {
+    if (state.running) return;
+    state.running = true;
+    setBusy(true);
+    setProblem("");
+    await work().catch((error) => setProblem(messageOf(error)));
+    state.running = false;
+    setBusy(false);
+  }
+  return { busy, problem, run, clear: () => setProblem("") };
+}
+
+/** True for a while after `thing` changes. */
+export function useFresh(thing: unknown, milliseconds: number): boolean {
+  const [stale, setStale] = useState<unknown>(null);
+  useEffect(() => {
+    const timer = setTimeout(() => setStale(() => thing), milliseconds);
+    return () => clearTimeout(timer);
+  }, [thing, milliseconds]);
+  return Boolean(thing) && thing !== stale;
+}

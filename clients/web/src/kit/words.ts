@@ -1,0 +1,38 @@
+/** `1 die`, `2 dice`. */
+export function counted(number: number, noun: string, plural = `${noun}s`): string {
+  return `${number} ${Math.abs(number) === 1 ? noun : plural}`;
+}
+
+/** `+1`, `+0`, `−2`. */
+export function signed(number: number): string {
+  return number < 0 ? `−${-number}` : `+${number}`;
+}
+
+/** `losing_it` becomes `Losing it`. */
+export function titled(word: string): string {
+  return word.charAt(0).toUpperCase() + word.slice(1).replaceAll("_", " ");
+}
+
+export function listed(words: string[]): string {
+  return new Intl.ListFormat("en-GB").format(words);
+}
+
+/** Rounding never makes the possible look impossible, or the likely look certain. */
+export function percent(chance: number): string {
+  if (chance > 0 && chance < 0.005) return "<1%";
+  if (chance >= 0.995 && chance < 1 - 1e-9) return ">99%";
+  return `${Math.round(chance * 100)}%`;
+}
+
+export function timeOf(at: number): string {
+  return new Date(at).toLocaleTimeString([], { timeStyle: "short" });
+}
+
+export function dayOf(at: number): string {
+  return new Date(at).toLocaleDateString([], { dateStyle: "medium" });
+}
+
+/** 0, 1, … up to but not including `count`. */
+export function upTo(count: number): number[] {
+  return Array.from({ length: Math.max(0, count) }, (_, index) => index);
+}

@@ -1,0 +1,103 @@
+/** A bounded window on the feed, which can be paged either way while play goes on. */
+import { batch, signal } from "@preact/signals";
+import type { Passage, Story as StoryPage } from "../protocol";
+import { messageOf } from "./api";
+
+export const PAGE = 50;
+export const MOST_SHOWN = 250;
+
+export class Story {
+  readonly passages = signal<Passage[]>([]);
+  readonly hasEarlier = signal(false);
+  readonly hasLater = signal(false);
+  readonly problem = signal("");
+  /** The reader is at the foot of the feed, so old passages can go without moving their place. */
+  following = true;
+
+  /** The moment being looked back at, if any. The window goes no further. */
+  private until?: number;
+  /** What has come live since a page was asked for, and so may be missing from it. */
+  private meanwhile?: Passage[];
+
+  constructor(private readonly fetchPage: (query: string) => Promise<StoryPage>) {}
+
+  /** Shows the latest passages, or those that led up to a past moment. */
+  open(until?: number): Promise<void> {
+    return this.turn(until === undefined ? "" : `&before=${until + 1}`, (page) => {
+      this.until = until;
+      this.following = true;
+      this.passages.value = page.passages;
+      this.hasEarlier.value = page.more !== null;
+      this.hasLater.value = false;
+    });
+  }
+
+  async earlier(): Promise<void> {
+    const first = this.passages.value[0];
+    if (!first || this.meanwhile) return;
+    await this.turn(`&before=${first.seq}`, (page) => {
+      // Live play may have pushed out the passage that this page leads up to.
+      if (this.passages.value[0]?.seq !== first.seq) return;
+      const all = [...page.passages, ...this.passages.value];
+      this.passages.value = all.slice(0, MOST_SHOWN);
+      this.hasEarlier.value = page.more !== null;
+      if (all.length > MOST_SHOWN) this.hasLater.value = true;
+    });
+  }
+
+  async later(): Promise<void> {
+    if (this.meanwhile) return;
+    await this.turn(`&after=${this.lastSeq}`, (page) => {
+      const reached = page.passages.filter(({ seq }) => seq <= (this.until ?? seq));
+      this.hasLater.value = page.more !== null && reached.length === page.passages.length;
+      this.append(reached);
+    });
+  }
+
+  hear(passage: Passage): void {
+    this.meanwhile?.push(passage);
+    this.strike(passage);
+    if (this.until !== undefined || this.hasLater.value || passage.seq <= this.lastSeq) return;
+    const full = this.passages.value.length >= MOST_SHOWN;
+    if (full && !this.following) this.hasLater.value = true;
+    else this.append([passage]);
+  }
+
+  /** One passage, wherever it is in the log. */
+  async find(seq: number): Promise<Passage | undefined> {
+    const shown = this.passages.peek().find((passage) => passage.seq === seq);
+    return shown ?? (await this.fetchPage(`after=${seq - 1}&limit=1`)).passages[0];
+  }
+
+  private get lastSeq(): number {
+    return this.passages.value.at(-1)?.seq ?? 0;
+  }
+
+  private append(passages: Passage[]): void {
+    const all = [...this.passages.value, ...passages];
+    this.passages.value = all.slice(-MOST_SHOWN);
+    if (all.length > MOST_SHOWN) this.hasEarlier.value = true;
+  }
+
+  private strike({ strikes = [], restores = [] }: Passage): void {
+    if (!strikes.length && !restores.length) return;
+    this.passages.value = this.passages.value.map((passage) => {
+      const struck = strikes.includes(passage.seq);
+      return struck || restores.includes(passage.seq) ? { ...passage, struck } : passage;
+    });
+  }
+
+  private async turn(query: string, show: (page: StoryPage) => void): Promise<void> {
+    const meanwhile: Passage[] = [];
+    this.meanwhile = meanwhile;
+    const page = await this.fetchPage(`limit=${PAGE}${query}`).catch(messageOf);
+    if (this.meanwhile !== meanwhile) return;
+    this.meanwhile = undefined;
+    batch(() => {
+      this.problem.value = typeof page === "string" ? page : "";
+      if (typeof page === "string") return;
+      show(page);
+      for (const passage of meanwhile) this.hear(passage);
+    });
+  }
+}

@@ -1,0 +1,32 @@
+/** Addresses live in the fragment, which reaches no server or log and works under any subpath. */
+
+export type Route =
+  | { page: "home" }
+  | { page: "host"; key: string }
+  | { page: "seat"; campaign: string; token: string }
+  | { page: "join"; campaign: string; invite: string }
+  | { page: "table"; campaign: string; seat?: string };
+
+export function parseRoute(hash: string): Route {
+  const path = hash.replace(/^#\/?/, "");
+  if (path.startsWith("host/")) return { page: "host", key: decoded(path.slice("host/".length)) };
+  const [first, campaign, kind, last = ""] = path.split("/").map(decoded);
+  if (first !== "c" || !campaign) return { page: "home" };
+  // A link pasted into a sentence often takes the sentence's punctuation with it.
+  const value = last.replace(/[\s.,;!?)>"']+$/, "");
+  if (kind === "seat" && value) return { page: "seat", campaign, token: value };
+  if (kind === "join" && value) return { page: "join", campaign, invite: value };
+  return { page: "table", campaign, seat: kind === "as" ? value : undefined };
+}
+
+function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export function tableAddress(held: { campaign: string; seat: string }): string {
+  return `#/c/${held.campaign}/as/${held.seat}`;
+}

@@ -1,0 +1,108 @@
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { Problem } from "../kit/Card";
+import { useWork } from "../kit/hooks";
+import { Icon } from "../kit/Icon";
+import type { Passage } from "../protocol";
+import { PassageView } from "./PassageView";
+import { useTable, useView } from "./table";
+import { undo } from "./undo";
+
+const NEAR_PX = 60;
+
+function Told({ passage, mayUndo }: { passage: Passage; mayUndo: boolean }) {
+  const table = useTable();
+  const { busy, run } = useWork();
+  const { seq, strikes, restores } = passage;
+  // Undoing an undo brings its entry back; undoing a redo takes that entry out again.
+  const word = strikes?.length && !restores?.length ? "Redo" : "Undo";
+  // Only what changed is drawn again, however long the feed is.
+  return useMemo(
+    () => (
+      <PassageView passage={passage}>
+        {mayUndo && (
+          <button
+            type="button"
+            class={`undo ${word.toLowerCase()}`}
+            aria-label={`${word} #${seq}`}
+            title={word}
+            aria-disabled={busy}
+            onClick={() => run(() => table.reporting(undo(table, seq)))}
+          >
+            <Icon name="undo" />
+          </button>
+        )}
+      </PassageView>
+    ),
+    [passage, mayUndo, busy],
+  );
+}
+
+export function Feed() {
+  const { story, past } = useTable();
+  const { you } = useView();
+  const scroller = useRef<HTMLDivElement>(null);
+  const place = useRef<{ element: HTMLElement; offset: number } | null>(null);
+  const [away, setAway] = useState(false);
+  const passages = story.passages.value;
+  const live = past.wanted.value === null;
+
+  /** Stays at the foot, or on the passage being read, as others come and go around it. */
+  function holdPlace() {
+    const feed = scroller.current as HTMLElement;
+    if (story.following) feed.scrollTop = feed.scrollHeight;
+    else if (place.current?.element.isConnected) {
+      feed.scrollTop = place.current.element.offsetTop - place.current.offset;
+    }
+  }
+  useLayoutEffect(holdPlace, [passages]);
+  useEffect(() => {
+    const observer = new ResizeObserver(holdPlace);
+    observer.observe(scroller.current as HTMLElement);
+    return () => observer.disconnect();
+  }, []);
+
+  function notePlace() {
+    const feed = scroller.current as HTMLElement;
+    if (!feed.clientHeight) return;
+    const atFoot = feed.scrollHeight - feed.scrollTop - feed.clientHeight < NEAR_PX;
+    story.following = atFoot && !story.hasLater.value;
+    setAway(!story.following);
+    const element = [...feed.querySelectorAll("li")].find((li) => li.offsetTop >= feed.scrollTop);
+    place.current = element ? { element, offset: element.offsetTop - feed.scrollTop } : null;
+    if (feed.scrollTop < NEAR_PX && !atFoot && story.hasEarlier.value) void story.earlier();
+    if (atFoot && story.hasLater.value) void story.later();
+  }
+
+  const mayUndo = ({ undoable, struck, seat }: Passage) =>
+    Boolean(live && undoable && !struck && (you.role === "gm" || seat === you.seat));
+  return (
+    <div class="feed-frame">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard has to be able to scroll it */}
+      <div class="feed" ref={scroller} tabIndex={0} onScroll={notePlace}>
+        {story.hasEarlier.value && (
+          <button type="button" class="button small" onClick={() => story.earlier()}>
+            Earlier
+          </button>
+        )}
+        <ol aria-label="Feed">
+          {passages.map(
+            (passage) =>
+              passage.lines.length > 0 && (
+                <Told key={passage.seq} passage={passage} mayUndo={mayUndo(passage)} />
+              ),
+          )}
+        </ol>
+        <Problem text={story.problem.value} />
+      </div>
+      {away && (
+        <button
+          type="button"
+          class="button small to-latest"
+          onClick={() => story.open(past.moment.value?.seq)}
+        >
+          <Icon name="down" /> Latest
+        </button>
+      )}
+    </div>
+  );
+}

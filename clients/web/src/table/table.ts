@@ -1,0 +1,134 @@
+/** One seat at one campaign: everything that the table page shows and does. */
+import { computed, signal } from "@preact/signals";
+import { createContext } from "preact";
+import { useContext } from "preact/hooks";
+import type { HeldSeat } from "../device";
+import { campaignPath, messageOf, Refusal, request } from "../net/api";
+import { Connection } from "../net/connection";
+import { Cup, type Throw } from "../net/cup";
+import { Story } from "../net/story";
+import type { Answers, Command, Offer, Passage, View } from "../protocol";
+import { Past } from "./past";
+import { undo } from "./undo";
+
+export interface Question {
+  title: string;
+  text: string;
+  yes: string;
+  /** Entries to show with it. */
+  cites?: number[];
+  /** The label of a line that may be typed with the answer. */
+  line?: string;
+}
+
+export class Table {
+  readonly connection: Connection;
+  readonly cup: Cup;
+  readonly story = new Story((query) => this.request(`story?${query}`));
+  readonly past: Past;
+  /** The view on show: the live one, or the past moment that is being looked at. */
+  readonly view = computed(() => this.past.moment.value?.view ?? this.connection.view.value);
+  /** The passage that last came live. */
+  readonly latest = signal<Passage | null>(null);
+  readonly page = signal("");
+  readonly notice = signal<{ text: string } | null>(null);
+  readonly taking = signal<{ offer: Offer; answers: Answers } | null>(null);
+  readonly question = signal<(Question & { answer(line: string | null): void }) | null>(null);
+
+  constructor(readonly held: HeldSeat) {
+    const address = new URL(`api/v1/${campaignPath(held.campaign, "live")}`, location.href);
+    address.protocol = address.protocol.replace("http", "ws");
+    this.connection = new Connection(
+      () => new WebSocket(address),
+      () => ({ token: held.token, checkpoint: this.cup.checkpoint }),
+    );
+    this.cup = new Cup(held.campaign, this.connection);
+    this.past = new Past(this);
+    this.connection.listen((frame) => {
+      if (frame.type === "update") {
+        this.story.hear(frame.passage);
+        this.latest.value = frame.passage;
+      } else if (
+        frame.type === "snapshot" ||
+        (frame.type === "heartbeat" && this.story.problem.value)
+      ) {
+        void this.story.open(this.past.moment.value?.seq);
+      }
+    });
+  }
+
+  request<T>(path: string, body?: object): Promise<T> {
+    return request(campaignPath(this.held.campaign, path), this.held.token, body);
+  }
+
+  /** Takes up an offer. `answers` start its form off, as when an action is tapped on a sheet. */
+  async take(offer: Offer, answers: Answers = {}): Promise<void> {
+    const { command, stakes } = offer;
+    if (!offer.instant || (stakes && !this.rollsAtOnce(offer))) {
+      this.taking.value = { offer, answers };
+    } else if (command.type === "undo") {
+      await this.reporting(undo(this, Number(command.seq)));
+    } else {
+      await this.reporting(this.perform(command, stakes ? { terms: stakes.terms } : undefined));
+    }
+  }
+
+  /** Sends a command, asking first if it is grave. False if the sender thought better of it. */
+  async perform(command: Command, dice?: Throw, warning = ""): Promise<boolean> {
+    if (warning) {
+      const sure = await this.ask({ title: "Are you sure?", text: warning, yes: "Go ahead" });
+      return sure !== null && this.perform({ ...command, confirmed: true }, dice);
+    }
+    try {
+      await (dice ? this.cup.roll(command, dice) : this.connection.send({ command }));
+      return true;
+    } catch (error) {
+      const grave = error instanceof Refusal && error.code === "confirm_first";
+      if (grave && !command.confirmed) return this.perform(command, dice, error.message);
+      throw error;
+    }
+  }
+
+  /** Gives null for no; for yes, whatever was typed. */
+  ask(question: Question): Promise<string | null> {
+    this.question.value?.answer(null);
+    return new Promise((resolve) => {
+      const answer = (line: string | null) => {
+        this.question.value = null;
+        resolve(line);
+      };
+      this.question.value = { ...question, answer };
+    });
+  }
+
+  /** Waits for some work, and shows its refusal if it meets one. */
+  async reporting(work: Promise<unknown>): Promise<void> {
+    try {
+      await work;
+    } catch (error) {
+      this.notice.value = { text: messageOf(error) };
+    }
+  }
+
+  /** Nobody rolls on stakes that they haven't seen, so one tap will do only under a prompt's. */
+  private rollsAtOnce(offer: Offer): boolean {
+    const view = this.view.value;
+    if (!view || view.settings.hand_dice) return false;
+    const stakes = JSON.stringify(offer.stakes);
+    return view.prompts.some(
+      (prompt) =>
+        view.you.offers[prompt.id]?.includes(offer) && JSON.stringify(prompt.stakes) === stakes,
+    );
+  }
+}
+
+export const TableContext = createContext<Table | null>(null);
+
+export function useTable(): Table {
+  return useContext(TableContext) as Table;
+}
+
+/** The view on show. Looking back, it is a past one, with no offers. */
+export function useView<G = unknown>(): View<G> {
+  return useTable().view.value as View<G>;
+}
