@@ -1,7 +1,7 @@
 // Writes src/generated/ from the server's schema: protocol.ts, and one file for each game's view.
 // Separate files let two games each have a `Wound` without either being renamed.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { compile } from "json-schema-to-typescript";
 
@@ -21,7 +21,9 @@ async function write(name, properties) {
   const root = { title: "Documents", type: "object", properties, $defs: schema.$defs };
   const options = { additionalProperties: false, format: false, maxItems: -1 };
   const types = await compile(structuredClone(root), name, options);
-  writeFileSync(here(`../src/generated/${name}.ts`), types);
+  const path = here(`../src/generated/${name}.ts`);
+  // Touching an unchanged file would make uv build the bundle again.
+  if (!existsSync(path) || readFileSync(path, "utf8") !== types) writeFileSync(path, types);
 }
 
 mkdirSync(here("../src/generated"), { recursive: true });

@@ -11,6 +11,7 @@ import { FieldView } from "./FieldView";
 import { HandDice, parseFaces } from "./HandDice";
 
 const LULL_MS = 150;
+const FIRST_INPUT = ".field :is(input:not([type=radio]:not(:checked), [type=search]), textarea)";
 
 /** An instant offer has no form: it is here so that its stakes are seen before the roll. */
 async function draftOf(table: Table, offer: Offer, answers: Answers): Promise<Draft> {
@@ -39,11 +40,12 @@ export function OfferDialog({ offer, answers }: { offer: Offer; answers: Answers
 
   const drawn = draft !== undefined;
   useLayoutEffect(() => {
-    const first = body.current?.querySelector<HTMLElement>(
-      ".field:first-child input:checked, .field:first-child :is(input[type=text], textarea)",
-    );
+    const form = body.current?.closest("form");
+    const first = drafting.draft.peek()?.fields.length ? FIRST_INPUT : "[type=submit]";
     // On a phone the keyboard would cover the form before it had been read.
-    if (drawn && matchMedia("(pointer: fine)").matches) first?.focus({ preventScroll: true });
+    if (drawn && matchMedia("(pointer: fine)").matches && !body.current?.matches(":focus-within")) {
+      form?.querySelector<HTMLElement>(first)?.focus({ preventScroll: true });
+    }
   }, [drawn]);
 
   const close = () => {

@@ -31,11 +31,12 @@ function Hearers({ audience, sender }: { audience: string; sender: string | null
 }
 
 function LineView({ line, sender }: { line: Line; sender: string | null }) {
-  const { text, speech, roll, mark, audience } = line;
+  const { text, speech, roll, mark, audience = "table" } = line;
+  const open = audience === "table";
   const kind = speech ? `speech ${speech.in_character ? "in-character" : ""}` : "";
   return (
-    <div class={`line ${kind} ${mark ? `mark-${mark}` : ""} ${audience ? "private" : ""}`}>
-      {audience && <Hearers audience={audience} sender={sender} />}
+    <div class={`line ${kind} ${mark ? `mark-${mark}` : ""} ${open ? "" : "private"}`}>
+      {!open && <Hearers audience={audience} sender={sender} />}
       {speech && <b class="speaker">{speech.speaker}</b>}
       <p class="prose">{speech?.text ?? text}</p>
       {roll && <RollView roll={roll} />}

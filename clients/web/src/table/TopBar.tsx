@@ -5,7 +5,12 @@ import { useTable, useView } from "./table";
 export function TopBar({ status, onWaiting }: { status?: string; onWaiting(): void }) {
   const { connection, past } = useTable();
   const { name, session, seats, you } = useView();
-  const asked = you.asked.length;
+  // Someone who is looking back still has to know that the table waits for them.
+  const asked = connection.view.value?.you.asked.length ?? 0;
+  const attend = () => {
+    if (past.wanted.value !== null) past.leave();
+    onWaiting();
+  };
   useEffect(() => {
     document.title = `${asked ? "● " : ""}${name} · Rollbook`;
   }, [name, asked]);
@@ -26,7 +31,7 @@ export function TopBar({ status, onWaiting }: { status?: string; onWaiting(): vo
           type="button"
           class="your-turn"
           aria-label={`${asked} waiting for you`}
-          onClick={onWaiting}
+          onClick={attend}
         >
           {asked}
           <span> waiting for you</span>
