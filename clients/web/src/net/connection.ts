@@ -1,6 +1,12 @@
 /** The live socket: it keeps the view current, and sees each command through to its answer. */
 import { batch, signal } from "@preact/signals";
-import { immutableJSONPatch, type JSONPatchDocument } from "immutable-json-patch";
+import {
+  existsIn,
+  immutableJSONPatch,
+  type JSONPatchDocument,
+  type JSONPatchOperation,
+  parsePath,
+} from "immutable-json-patch";
 import type { Documents, Envelope, Hello, Position, Refused, Update, View } from "../protocol";
 import { Refusal, randomHex } from "./api";
 
@@ -18,6 +24,11 @@ interface Unanswered {
   order: Order;
   resolve(seq: number): void;
   reject(refusal: Refusal): void;
+}
+
+/** The library passes over a path that isn't there, which would leave us out of step unawares. */
+function before(view: unknown, { op, path }: JSONPatchOperation): undefined {
+  if (op !== "add" && !existsIn(view, parsePath(view, path))) throw new Error(`No ${path}`);
 }
 
 export class Connection {
@@ -127,7 +138,10 @@ export class Connection {
   private advance({ entry, patch }: Update): boolean {
     if (entry.seq !== this.seq.value + 1) return false;
     try {
-      this.stand(entry, immutableJSONPatch(this.view.value, patch as JSONPatchDocument));
+      this.stand(
+        entry,
+        immutableJSONPatch(this.view.value, patch as JSONPatchDocument, { before }),
+      );
       return true;
     } catch {
       return false;

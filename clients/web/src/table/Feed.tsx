@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Problem } from "../kit/Card";
 import { useWork } from "../kit/hooks";
 import { Icon } from "../kit/Icon";
@@ -55,7 +55,7 @@ export function Feed() {
     }
   }
   useLayoutEffect(holdPlace, [passages]);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const observer = new ResizeObserver(holdPlace);
     observer.observe(scroller.current as HTMLElement);
     return () => observer.disconnect();

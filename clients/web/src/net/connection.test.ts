@@ -1,0 +1,164 @@
+import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { Connection } from "./connection";
+import { Cup } from "./cup";
+
+class Wire {
+  sent: Record<string, unknown>[] = [];
+  onopen?: () => void;
+  onmessage?: (event: { data: string }) => void;
+  onclose?: (event: { code: number }) => void;
+  send(text: string) {
+    this.sent.push(JSON.parse(text));
+  }
+  close() {}
+  tell(frame: object) {
+    this.onmessage?.({ data: JSON.stringify(frame) });
+  }
+  get commands() {
+    return this.sent.filter((frame) => frame.type === "command");
+  }
+}
+
+const SAY = { command: { type: "say", text: "Hello" } };
+const ROLL = { type: "roll_dice", expression: "d6" };
+const heartbeat = { type: "heartbeat", seq: 3, checkpoint: { seq: 3, hash: "h3" } };
+
+function update(seq: number, path: string, value: string) {
+  return {
+    type: "update",
+    entry: { seq, hash: `h${seq}` },
+    patch: [{ op: "replace", path, value }],
+  };
+}
+
+function refusal(id: unknown, status: number) {
+  return { type: "refused", id, status, error: { code: "no", message: "Not now." } };
+}
+
+function live() {
+  const wires: Wire[] = [];
+  const dial = () => wires[wires.push(new Wire()) - 1] as unknown as WebSocket;
+  const connection = new Connection(dial, () => ({ token: "t" }));
+  const wire = () => wires.at(-1) as Wire;
+  connection.connect();
+  wire().onopen?.();
+  const view = { name: "Dusk", you: { seat: "s1", commitment: "c1" } };
+  wire().tell({ type: "snapshot", seq: 3, hash: "h3", view });
+  wire().tell(heartbeat);
+  const redial = () => {
+    vi.advanceTimersByTime(3000);
+    wire().onopen?.();
+  };
+  return { connection, wires, wire, redial };
+}
+
+beforeEach(() => {
+  vi.useFakeTimers();
+});
+afterEach(() => {
+  vi.clearAllTimers();
+});
+
+test("a dropped socket resumes from the last entry and resends with the same id", async () => {
+  const { connection, wire, redial } = live();
+  wire().tell(update(4, "/name", "Dawn"));
+  const answer = connection.send(SAY);
+  const first = wire().commands;
+  wire().onclose?.({ code: 1006 });
+  expect(connection.status.value).toBe("lost");
+  redial();
+  expect(wire().sent).toEqual([{ type: "hello", token: "t", after: { seq: 4, hash: "h4" } }]);
+  wire().tell(heartbeat);
+  expect(wire().commands).toEqual(first);
+  wire().tell({ type: "ack", id: first[0]?.id, seq: 5 });
+  expect(await answer).toBe(5);
+  expect(connection.view.value?.name).toBe("Dawn");
+});
+
+test.each([
+  ["a gap", update(5, "/name", "Dawn")],
+  ["a patch that doesn't fit", update(4, "/no/such", "Dawn")],
+])("%s asks for a snapshot", (_name, frame) => {
+  const { connection, wire, redial } = live();
+  wire().tell(frame);
+  redial();
+  expect(wire().sent).toEqual([{ type: "hello", token: "t" }]);
+  expect(connection.view.value?.name).toBe("Dusk");
+});
+
+test("silence is taken for a dead socket", () => {
+  const { connection, wires } = live();
+  vi.advanceTimersByTime(12_000);
+  expect(connection.status.value).toBe("live");
+  vi.advanceTimersByTime(1000);
+  expect(wires).toHaveLength(2);
+});
+
+test("waking redials only if a heartbeat was missed", () => {
+  const { connection, wires } = live();
+  connection.wake();
+  expect(wires).toHaveLength(1);
+  vi.setSystemTime(Date.now() + 60_000);
+  connection.wake();
+  expect(wires).toHaveLength(2);
+});
+
+test("a closed seat is not dialled again", () => {
+  const { connection, wires, wire } = live();
+  wire().onclose?.({ code: 4401 });
+  vi.advanceTimersByTime(60_000);
+  connection.wake();
+  expect([connection.status.value, wires.length]).toEqual(["shut_out", 1]);
+});
+
+test("a store that is down is reported and tried again", () => {
+  const { connection, wire } = live();
+  void connection.send(SAY);
+  const [sent] = wire().commands;
+  wire().tell(refusal(sent?.id, 503));
+  expect(connection.trouble.value).toBe("Not now.");
+  vi.advanceTimersByTime(2000);
+  expect(wire().commands).toEqual([sent, sent]);
+  wire().tell({ type: "ack", id: sent?.id, seq: 4 });
+  expect(connection.trouble.value).toBe("");
+});
+
+test("a refusal with no id answers the oldest command", async () => {
+  const { connection, wire } = live();
+  const answer = connection.send(SAY);
+  wire().tell(refusal(null, 400));
+  await expect(answer).rejects.toThrow("Not now.");
+});
+
+test("a nonce is kept until its commitment is opened, and rolls go one at a time", async () => {
+  const { connection, wire } = live();
+  const cup = new Cup("camp", connection);
+  const rolls = Promise.allSettled([1, 2, 3].map(() => cup.roll(ROLL, { terms: { pool: 2 } })));
+  const sent = async (count: number) => {
+    await vi.advanceTimersByTimeAsync(0);
+    expect(wire().commands).toHaveLength(count);
+    return wire().commands.at(-1) ?? {};
+  };
+  const refused = await sent(1);
+  expect(refused).toMatchObject({ commitment: "c1", terms: { pool: 2 } });
+  expect(refused.nonce).toMatch(/^[0-9a-f]{64}$/);
+  wire().tell(refusal(refused.id, 409));
+  const again = await sent(2);
+  expect(again.nonce).toBe(refused.nonce);
+  wire().tell(update(4, "/you/commitment", "c2"));
+  wire().tell({ type: "ack", id: again.id, seq: 4 });
+  const next = await sent(3);
+  expect(next.commitment).toBe("c2");
+  expect(next.nonce).not.toBe(refused.nonce);
+  wire().tell({ type: "ack", id: next.id, seq: 5 });
+  expect((await rolls).map(({ status }) => status)).toEqual(["rejected", "fulfilled", "fulfilled"]);
+});
+
+test("real dice expose no nonce", async () => {
+  const { connection, wire } = live();
+  void new Cup("camp", connection).roll(ROLL, { faces: [4] });
+  await vi.advanceTimersByTimeAsync(0);
+  expect(wire().commands).toEqual([
+    { type: "command", id: expect.any(String), command: ROLL, faces: [4] },
+  ]);
+});
