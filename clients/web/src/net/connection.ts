@@ -27,8 +27,9 @@ interface Unanswered {
 }
 
 /** The library passes over a path that isn't there, which would leave us out of step unawares. */
-function before(view: unknown, { op, path }: JSONPatchOperation): undefined {
+function before(view: unknown, { op, path }: JSONPatchOperation) {
   if (op !== "add" && !existsIn(view, parsePath(view, path))) throw new Error(`No ${path}`);
+  return {};
 }
 
 export class Connection {
