@@ -1,18 +1,27 @@
 """The `rebels` ruleset."""
 
 from rollbook_domain.core.ruleset import Ruleset
+from rollbook_domain.core.turn import Turn
 from rollbook_domain.rebels import crew, house_rules
+from rollbook_domain.rebels.base import features, fixtures
+from rollbook_domain.rebels.base.view import name_of
 from rollbook_domain.rebels.state import Rebels
 from rollbook_domain.rebels.view import RebelsView, view
+
+
+def _begin(turn: Turn[Rebels]) -> None:
+    house_rules.begin(turn)
+    fixtures.found_base(turn)
+
 
 RULESET = Ruleset(
     name="rebels",
     title="Rebels",
     blurb="Outlaws build a hidden base, raid the powerful and wrestle with their own natures.",
-    features=[*crew.FEATURES],
+    features=[*crew.FEATURES, *features.FEATURES],
     initial=Rebels(),
-    begin=house_rules.begin,
+    begin=_begin,
     view=view,
     view_type=RebelsView,
-    name_of=lambda game, thing: None,
+    name_of=name_of,
 )

@@ -7,6 +7,18 @@ from rollbook_domain.core.maps import put
 from rollbook_domain.core.messages import GameEvent
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.core.turn import Turn
+from rollbook_domain.rebels.base.state import (
+    Base,
+    Cycle,
+    Faction,
+    Find,
+    Invasion,
+    Pack,
+    Project,
+    Raid,
+    Share,
+    Trouble,
+)
 from rollbook_domain.rebels.pending import (
     Consequence,
     Declaration,
@@ -98,6 +110,16 @@ class Rebels(Struct, frozen=True):
     proposals: dict[str, Proposal] = {}
     purchases: dict[str, Purchase] = {}
     tally: Tally = Tally()
+    cycle: Cycle = Cycle()
+    base: Base = Base()
+    packs: dict[str, Pack] = {}  # by their id in the cast
+    projects: dict[str, Project] = {}
+    factions: dict[str, Faction] = {}
+    raid: Raid | None = None
+    loot: dict[str, Share] = {}
+    finds: dict[str, Find] = {}
+    troubles: dict[str, Trouble] = {}
+    invasion: Invasion | None = None
 
     @property
     def active(self) -> dict[str, Rebel]:

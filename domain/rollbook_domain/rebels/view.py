@@ -3,6 +3,10 @@
 from msgspec import Struct
 
 from rollbook_domain.core.ruleset import Look
+from rollbook_domain.rebels.base.activities import Allowance
+from rollbook_domain.rebels.base.guide import Guide, guide
+from rollbook_domain.rebels.base.state import Base, Faction, Invasion, Pack, Project, Raid, Trouble
+from rollbook_domain.rebels.base.view import cut_off, downtime, factions
 from rollbook_domain.rebels.pending import Opening, Scene
 from rollbook_domain.rebels.settings import Settings
 from rollbook_domain.rebels.sheets.view import Sheet, sheets
@@ -14,6 +18,16 @@ class RebelsView(Struct, frozen=True):
     rebels: dict[str, Sheet]
     scene: Scene
     openings: dict[str, Opening]
+    cycle: Guide
+    downtime: dict[str, Allowance]
+    base: Base
+    cut_off: tuple[str, ...]  # rooms and defenses to which no entrance leads
+    packs: dict[str, Pack]
+    projects: dict[str, Project]
+    factions: dict[str, Faction]
+    raid: Raid | None
+    troubles: dict[str, Trouble]  # the GM's alone
+    invasion: Invasion | None
 
 
 def view(look: Look[Rebels], is_gm: bool) -> RebelsView:
@@ -23,4 +37,14 @@ def view(look: Look[Rebels], is_gm: bool) -> RebelsView:
         rebels=sheets(look),
         scene=game.scene,
         openings=game.openings,
+        cycle=guide(look, is_gm),
+        downtime=downtime(look),
+        base=game.base,
+        cut_off=cut_off(look),
+        packs=game.packs,
+        projects=game.projects,
+        factions=factions(look, is_gm),
+        raid=game.raid,
+        troubles=game.troubles if is_gm else {},
+        invasion=game.invasion,
     )

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from rollbook_domain.rebels.base.grid import all_floor, beside
 from rollbook_domain.rebels.base.state import (
     AREAS,
-    DEFENCES,
+    DEFENSES,
     ROOMS,
     Base,
     FixtureKind,
@@ -53,7 +53,6 @@ class Routes:
             if fixture.kind is FixtureKind.STAIRS:
                 foot = Spot(fixture.level + 1, fixture.squares[0])
                 self._flights |= {spots[0]: foot, foot: spots[0]}
-                self._stops[foot], self._names[foot] = foot, f"{fixture.name}, below"
             if fixture.kind is FixtureKind.SANCTUM:
                 self.sanctum = spots[0]
 
@@ -63,12 +62,12 @@ class Routes:
     def name(self, stop: Spot) -> str:
         return self._names.get(stop, stop.square)
 
-    def defences(self, stop: Spot) -> tuple[str, ...]:
-        """The defences of a stop, in the order that they roll."""
+    def defenses(self, stop: Spot) -> tuple[str, ...]:
+        """The defenses of a stop, in the order that they roll."""
         here = [
-            (DEFENCES.index(fixture.kind), key)
+            (DEFENSES.index(fixture.kind), key)
             for key, fixture in self._base.fixtures.items()
-            if fixture.kind in DEFENCES
+            if fixture.kind in DEFENSES
             and fixture.squares
             and self.stop_at(Spot(fixture.level, fixture.squares[0])) == stop
         ]
@@ -94,7 +93,7 @@ class Routes:
         return [Way(self.sanctum, (here, self.sanctum))]
 
     def unreached(self) -> tuple[str, ...]:
-        """The rooms and defences on the map to which no entrance leads."""
+        """The rooms and defenses on the map to which no entrance leads."""
         fixtures = self._base.fixtures
         starts = [
             Spot(fixture.level, fixture.squares[0])
@@ -105,7 +104,7 @@ class Routes:
         return tuple(
             key
             for key, fixture in fixtures.items()
-            if fixture.kind in (*ROOMS, *DEFENCES)
+            if fixture.kind in (*ROOMS, *DEFENSES)
             and fixture.squares
             and Spot(fixture.level, fixture.squares[0]) not in reached
         )

@@ -1,18 +1,19 @@
 """The state of the cycle, the base and the world around it. Enum values here are stored."""
 
-from enum import StrEnum
-
 from msgspec import Struct
+
+from rollbook_domain.rebels.terms import Action, Activity, Scale, Word
+from rollbook_domain.rebels.things import Edge, Item
 
 HIGHEST_TIER = 4
 
 
-class Phase(StrEnum):
+class Phase(Word):
     LURKING = "lurking"
     ROAMING = "roaming"
 
 
-class Step(StrEnum):
+class Step(Scale):
     """In the order of play."""
 
     RECOVERY = "recovery"
@@ -27,20 +28,15 @@ class Step(StrEnum):
 
     @property
     def phase(self) -> Phase:
-        return Phase.LURKING if self in tuple(Step)[:4] else Phase.ROAMING
-
-    @property
-    def words(self) -> str:
-        return self.value.replace("_", " ")
+        return Phase.LURKING if self.rank < Step.FREE_PLAY.rank else Phase.ROAMING
 
 
 class Lurking(Struct, frozen=True):
     """What the latest lurking phase has granted, so that going back grants nothing twice."""
 
-    revelled: tuple[str, ...] = ()  # or declined to
-    activities_used: dict[str, int] = {}  # by rebel or pack; one that was paid for takes one off
-    extras_used: dict[str, tuple[str, ...]] = {}  # the abilities whose own activity is spent
-    resting: tuple[str, ...] = ()  # those whom the table no longer waits for
+    revelled: tuple[str, ...] = ()
+    activities: dict[str, int] = {}  # by rebel or pack: those gained, less those spent
+    abilities_used: dict[str, tuple[str, ...]] = {}  # those whose own activity is spent
     calamity_rolled: bool = False
     eager_helpers: bool = False  # packs join the next raid for nothing
 
@@ -58,11 +54,12 @@ class Cycle(Struct, frozen=True):
     number: int = 1
     step: Step = Step.FREE_PLAY
     rewound: bool = False  # the GM went back into the phase before the latest
+    sitting_out: tuple[str, ...] = ()  # those whom this step no longer waits for
     lurking: Lurking = Lurking()
     roaming: Roaming = Roaming()
 
 
-class FixtureKind(StrEnum):
+class FixtureKind(Word):
     ROOM = "room"
     LAIR = "lair"
     SANCTUM = "sanctum"
@@ -80,7 +77,7 @@ class FixtureKind(StrEnum):
 ROOMS = (FixtureKind.ROOM, FixtureKind.LAIR, FixtureKind.SANCTUM)
 AREAS = (*ROOMS, FixtureKind.TUNNEL)  # these cover squares; anything else stands on one
 # In the order that invaders meet those that share a room.
-DEFENCES = (FixtureKind.LOCK, FixtureKind.TRICK, FixtureKind.TRAP, FixtureKind.CREATURE)
+DEFENSES = (FixtureKind.LOCK, FixtureKind.TRICK, FixtureKind.TRAP, FixtureKind.CREATURE)
 
 
 class Fixture(Struct, frozen=True):
@@ -121,7 +118,7 @@ class Base(Struct, frozen=True):
     plan_steps: dict[str, PlanStep] = {}
 
 
-class Duty(StrEnum):
+class Duty(Word):
     HOME = "home"
     RAID = "raid"
     MISSION = "mission"
@@ -131,7 +128,7 @@ class Pack(Struct, frozen=True):
     """A pack of helpers. The cast holds its name."""
 
     nature: str
-    actions: dict[str, int]
+    actions: dict[Action, int]
     morale: int
     duty: Duty = Duty.HOME
     mission: str = ""
@@ -141,16 +138,7 @@ class Pack(Struct, frozen=True):
         return self.morale == 0
 
 
-class Activity(StrEnum):
-    BUILD = "build"
-    CRAFT = "craft"
-    BREW = "brew"
-    RITUAL = "ritual"
-    RECRUIT = "recruit"
-    CONTACT = "contact"
-
-
-class Product(StrEnum):
+class Product(Word):
     """What a finished project puts into play."""
 
     ROOM = "room"
@@ -170,7 +158,7 @@ class Product(StrEnum):
     CONTACT = "contact"
 
 
-class Demand(StrEnum):
+class Demand(Word):
     """The kinds of a ritual's requirements."""
 
     INTIMATE_MATERIALS = "intimate_materials"
@@ -184,14 +172,11 @@ class Demand(StrEnum):
     TRIAL = "trial"
     GOLD = "gold"
 
-    @property
-    def words(self) -> str:
-        return self.value.replace("_", " ")
-
 
 class Rite(Struct, frozen=True):
     """What a ritual has beyond other projects."""
 
+    learned: bool  # its owner knows this one ritual, without the ability
     requirements: dict[Demand, bool] = {}  # and whether each is met; none until the GM sets them
     gold: int = 0
     details: str = ""
@@ -202,7 +187,7 @@ class Recruits(Struct, frozen=True):
     """A pack as it will join."""
 
     nature: str
-    actions: dict[str, int]
+    actions: dict[Action, int]
 
 
 class Project(Struct, frozen=True, kw_only=True):
@@ -215,8 +200,9 @@ class Project(Struct, frozen=True, kw_only=True):
     owner: str  # the rebel who began it, and gets what can be carried
     note: str = ""
     supply: str = ""  # for a room
-    drawback: str = ""  # for an item that turns out volatile
-    item: str = ""  # for an edge: the owner's item that gains it
+    item: Item | None = None
+    edge: Edge | None = None
+    improves: str = ""  # the owner's item that gains the edge
     recruits: Recruits | None = None
     rite: Rite | None = None
 
@@ -234,7 +220,7 @@ class Faction(Struct, frozen=True):
     notes: dict[str, Note] = {}
 
 
-class RaidPlan(StrEnum):
+class RaidPlan(Word):
     AMBUSH = "ambush"
     ASSAULT = "assault"
     NEGOTIATION = "negotiation"
@@ -244,7 +230,7 @@ class RaidPlan(StrEnum):
     TRICKERY = "trickery"
 
 
-class RaidStage(StrEnum):
+class RaidStage(Word):
     PLANNED = "planned"
     UNDER_WAY = "under_way"
     WON = "won"
@@ -282,7 +268,7 @@ class Find(Struct, frozen=True):
     powerful: bool
 
 
-class TroubleKind(StrEnum):
+class TroubleKind(Word):
     CALAMITY = "calamity"
     BLOWBACK = "blowback"
 
@@ -295,6 +281,10 @@ class Trouble(Struct, frozen=True):
     held: bool = False
     note: str = ""
 
+    @property
+    def words(self) -> str:
+        return f"the {'major' if self.major else 'minor'} {self.kind}"
+
 
 class Spot(Struct, frozen=True):
     level: int
@@ -302,23 +292,24 @@ class Spot(Struct, frozen=True):
 
 
 class Invader(Struct, frozen=True):
-    """The cast holds their name, and one of the table's clocks their hits."""
+    """The cast holds their name."""
 
     tier: int
+    hits: int  # that they can still take
+    most_hits: int
     moves: int
-    clock: str
 
 
-class InvasionStage(StrEnum):
+class InvasionStage(Word):
     ADVANCING = "advancing"
     AT_THE_SANCTUM = "at_the_sanctum"
     FIGHTING = "fighting"
 
 
 class Blow(Struct, frozen=True):
-    """What a defence did to the invaders, until someone picks who suffers it."""
+    """What a defense did to the invaders, until someone picks who suffers it."""
 
-    defence: str
+    defense: str
     targets: int
     players_pick: bool
     costs_a_move: bool = False  # in place of a hit
@@ -332,8 +323,8 @@ class Invasion(Struct, frozen=True):
     seen: tuple[Spot, ...]  # the stops that they have got past
     invaders: dict[str, Invader] = {}  # those still standing
     stage: InvasionStage = InvasionStage.ADVANCING
-    facing: tuple[str, ...] = ()  # the defences here that have yet to roll
-    rolled: dict[str, int] = {}  # how often each defence has
+    facing: tuple[str, ...] = ()  # the defenses here that have yet to roll
+    rolled: dict[str, int] = {}  # how often each defense has
     barred: tuple[Spot, ...] = ()  # where a lock turned them back
     out: tuple[str, ...] = ()  # creatures that fight no more
     blow: Blow | None = None

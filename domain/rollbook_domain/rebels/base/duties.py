@@ -1,0 +1,242 @@
+"""What one gold buys from helpers, and the rolls that they make on a raid or a mission."""
+
+from typing import ClassVar, Final
+
+from rollbook_domain.core.forms import Form, Option
+from rollbook_domain.core.messages import Command
+from rollbook_domain.core.offers import ANYONE, Menu
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.rolls import Stakes
+from rollbook_domain.core.ruleset import Feature, Look
+from rollbook_domain.core.story import Line, Names
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Id, Phrase, one_line, required
+from rollbook_domain.rebels.base.activities import ActivityBought
+from rollbook_domain.rebels.base.actors import (
+    Actors,
+    active_in,
+    actors_in,
+    ask_actor,
+    cast_options,
+    with_gold,
+)
+from rollbook_domain.rebels.base.cycle import PhaseBegan, require_no_invasion, require_step
+from rollbook_domain.rebels.base.kinds import one_of, saying
+from rollbook_domain.rebels.base.packs import (
+    PackEvent,
+    ask_pack_action,
+    change_morale,
+    dots_of,
+    pack_named,
+    willing_pack,
+)
+from rollbook_domain.rebels.base.state import Cycle, Duty, Pack, Phase, Raid, Step
+from rollbook_domain.rebels.goods.gold import spend_gold
+from rollbook_domain.rebels.harm.consequences import owe
+from rollbook_domain.rebels.rolls.bands import ticks_for
+from rollbook_domain.rebels.rolls.pools import build_pool
+from rollbook_domain.rebels.rolls.progress import FoeStruck
+from rollbook_domain.rebels.rolls.throwing import PoolRolled, throw
+from rollbook_domain.rebels.settings import Settings
+from rollbook_domain.rebels.state import Rebel, Rebels, own_rebel
+from rollbook_domain.rebels.terms import Action, Effect, Position, RollKind
+
+WAGE: Final = 1
+
+
+class PackPosted(PackEvent, frozen=True, tag="pack_posted"):
+    duty: Duty
+    mission: str = ""
+
+    def evolve(self, game: Rebels) -> Rebels:
+        return self.amended(game, duty=self.duty, mission=self.mission)
+
+    def narrate(self, name: Names) -> str:
+        where = {Duty.HOME: "Home again", Duty.RAID: "On the raid", Duty.MISSION: "On a mission"}
+        return f"{where[self.duty]}: {name(self.pack)}{saying(self.mission)}"
+
+
+class PackRolled(PoolRolled, frozen=True, tag="pack_rolled"):
+    intent: str
+    position: Position
+    effect: Effect
+
+    def stakes(self) -> Stakes:
+        terms = {"position": self.position.value, "effect": self.effect.value}
+        notes = (f"{self.position.label} position", f"{self.effect.label} effect")
+        return self.staked(self.intent or "Helpers act", {**terms}, notes)
+
+    def narrate(self, name: Names) -> Line:
+        intent = f" ({self.intent})" if self.intent else ""
+        return self.line(f"A roll for {name(self.pool.who)}{intent}: {self.band.told}.")
+
+
+def send_home(turn: Turn[Rebels], *duties: Duty) -> None:
+    for key, pack in turn.game.packs.items():
+        if pack.duty in duties:
+            turn.emit(PackPosted(key, Duty.HOME))
+
+
+class Hire(Command[Rebels], frozen=True):
+    """The base of a command in which a rebel pays a pack."""
+
+    pack: Id
+    rebel: Id
+
+    def pay(self, turn: Turn[Rebels]) -> None:
+        own_rebel(turn, self.rebel)
+        spend_gold(turn, self.rebel, WAGE)
+
+    def require_at_home(self, turn: Turn[Rebels]) -> None:
+        require_no_invasion(turn)
+        if (duty := willing_pack(turn, self.pack).duty) is not Duty.HOME:
+            raise Refusal(f"Those helpers are already on a {duty}.")
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        rebel = ask_actor(form, "rebel", "Who pays?", with_gold(form.game.active))
+        names = [form.table.cast[key].name for key in (rebel, form.given["pack"])]
+        form.intro = f"{names[0]} pays {names[1]} {WAGE} gold."
+
+
+class RaiseMorale(Hire, frozen=True, tag="raise_morale"):
+    """Pay helpers one gold for one morale."""
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        if pack_named(turn, self.pack).morale >= turn.game.settings.most_morale:
+            raise Refusal(f"The morale of {turn.name(self.pack)} is as high as it goes.")
+        self.pay(turn)
+        change_morale(turn, self.pack, 1)
+
+
+class BuyActivity(Hire, frozen=True, tag="buy_activity"):
+    """Pay helpers one gold for another downtime activity."""
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        willing_pack(turn, self.pack)
+        require_step(turn, Step.DOWNTIME)
+        self.pay(turn)
+        turn.emit(ActivityBought(self.pack))
+
+
+class BringOnRaid(Hire, frozen=True, tag="bring_on_raid"):
+    """Pay helpers one gold to come on the raid. After a good calamity roll they come for free."""
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        self.require_at_home(turn)
+        own_rebel(turn, self.rebel)
+        if turn.game.raid is None or turn.game.raid.over:
+            raise Refusal("There is no raid to come on. Plan one first.")
+        if not turn.game.cycle.lurking.eager_helpers:
+            self.pay(turn)
+        turn.emit(PackPosted(self.pack, Duty.RAID))
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        if form.game.cycle.lurking.eager_helpers:
+            ask_actor(form, "rebel", "Who leads them?", form.game.active)
+            form.intro = "They are in high spirits, and want no pay."
+        else:
+            super().form(form)
+
+
+class SendOnMission(Hire, frozen=True, tag="send_on_mission"):
+    """Pay helpers one gold to go on a mission while roaming. One roll settles it."""
+
+    mission: Phrase
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        self.require_at_home(turn)
+        if turn.game.cycle.step.phase is not Phase.ROAMING:
+            raise Refusal("Helpers go on missions in the roaming phase.")
+        mission = required(self.mission, "Say what the mission is.")
+        self.pay(turn)
+        turn.emit(PackPosted(self.pack, Duty.MISSION, mission))
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        super().form(form)
+        form.text("mission", "What are they to do?", required=True)
+
+
+class RollForPack(Command[Rebels], frozen=True, tag="roll_for_pack"):
+    """Roll for helpers on a raid, on a mission or in an invasion, at the scene's stakes."""
+
+    pack: Id
+    action: Action
+    intent: Phrase = ""
+    invader: Id = ""
+
+    rolls: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        pack, invasion = willing_pack(turn, self.pack), turn.game.invasion
+        if pack.duty is Duty.HOME and invasion is None:
+            raise Refusal("Helpers roll on a raid, on a mission or in an invasion.")
+        if self.invader:
+            one_of(invasion.invaders if invasion else {}, self.invader, "invader")
+        ruling, action = turn.game.scene.ruling, self.action
+        pool = build_pool(
+            turn.game, RollKind.ACTION, dots_of(pack, action), who=self.pack, action=action
+        )
+        intent = one_line(self.intent) or pack.mission
+        band = throw(turn, PackRolled(intent, ruling.position, ruling.effect, pool=pool)).band
+        if band.costly:
+            owe(turn, self.pack, ruling.position.severity, intent or action.label)
+        if self.invader and (hits := ticks_for(band, ruling.effect)):
+            turn.emit(FoeStruck(self.pack, self.invader, hits))
+        if pack.duty is Duty.MISSION and invasion is None:
+            turn.emit(PackPosted(self.pack, Duty.HOME))
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        pack, invasion = form.given["pack"], form.game.invasion
+        form.text("intent", "What do they try?", form.game.packs[pack].mission)
+        ask_pack_action(form, pack)
+        if invasion is not None:
+            foes = cast_options(form, invasion.invaders)
+            form.choice("invader", "Against", [*foes, Option("", "Nobody")])
+
+
+def _menus(
+    packs: dict[str, Pack],
+    rebels: dict[str, Rebel],
+    actors: Actors,
+    cycle: Cycle,
+    raid: Raid | None,
+    settings: Settings,
+    invaded: bool,
+) -> list[Menu]:
+    menus, payers, cost = [], with_gold(rebels), f"{WAGE} gold"
+    for key, pack in packs.items():
+        paid = []
+        if pack.morale < settings.most_morale:
+            paid.append(RaiseMorale.offer("Raise morale", note=cost, pack=key))
+        if not pack.broken and (invaded or pack.duty is not Duty.HOME):
+            menus.append(Menu(key, ANYONE, (RollForPack.offer("Roll for them", pack=key),)))
+        elif not pack.broken and cycle.step is Step.DOWNTIME:
+            paid.append(BuyActivity.offer("Another activity", note=cost, pack=key))
+        elif not pack.broken and cycle.step.phase is Phase.ROAMING:
+            paid.append(SendOnMission.offer("Send on a mission", note=cost, pack=key))
+            if raid is not None and not raid.over:
+                free = cycle.lurking.eager_helpers
+                bring = BringOnRaid.offer(
+                    "Bring on the raid", note="Free" if free else cost, pack=key
+                )
+                menus += actors.menus(key, rebels if free else payers, bring)
+        menus += actors.menus(key, payers, *paid)
+    return menus
+
+
+def _offers(look: Look[Rebels]) -> list[Menu]:
+    game = look.game
+    now = (game.cycle, game.raid, game.settings, game.invasion is not None)
+    return look.memo(_menus, game.packs, active_in(look), actors_in(look), *now)
+
+
+FEATURE = Feature(
+    commands=[RaiseMorale, BuyActivity, BringOnRaid, SendOnMission, RollForPack],
+    events=[PackPosted, PackRolled],
+    reactions={PhaseBegan: lambda turn, event: send_home(turn, Duty.MISSION)},
+    offers=_offers,
+)

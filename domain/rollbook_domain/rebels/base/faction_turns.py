@@ -1,0 +1,95 @@
+"""Faction turns: at the end of roaming, each faction rolls its tier towards one of its clocks."""
+
+from typing import ClassVar
+
+from rollbook_domain.core.offers import THE_GM, Menu, Prompt
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.rolls import Source, Stakes
+from rollbook_domain.core.ruleset import Feature, Look
+from rollbook_domain.core.state import Table
+from rollbook_domain.core.story import Line, Names
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Id
+from rollbook_domain.rebels.base.cycle import is_at, require_step, with_roaming
+from rollbook_domain.rebels.base.factions import FactionCommand, faction_named, heard_by
+from rollbook_domain.rebels.base.kinds import plain_pool
+from rollbook_domain.rebels.base.state import Faction, Step
+from rollbook_domain.rebels.rolls.bands import ticks_for
+from rollbook_domain.rebels.rolls.throwing import PoolRolled, throw
+from rollbook_domain.rebels.state import Rebels
+from rollbook_domain.rebels.terms import RollKind
+from rollbook_domain.table.clocks import tick
+
+
+class FactionTurnRolled(PoolRolled, frozen=True, tag="faction_turn_rolled"):
+    faction: str
+    clock: str
+
+    def evolve(self, game: Rebels) -> Rebels:
+        turned = game.cycle.roaming.factions_turned
+        return with_roaming(game, factions_turned=(*turned, self.faction))
+
+    def stakes(self) -> Stakes:
+        return self.staked("Faction turn", {"faction": self.faction, "clock": self.clock})
+
+    def narrate(self, name: Names) -> Line:
+        return self.line(
+            f"A turn for {name(self.faction)}, on {name(self.clock)}: {self.band.told}."
+        )
+
+
+def _running(table: Table, faction: Faction) -> list[str]:
+    return [key for key in faction.clocks if table.clocks[key].filled < table.clocks[key].size]
+
+
+def yet_to_turn(table: Table, game: Rebels) -> dict[str, Faction]:
+    """A faction with no clock running has nothing to roll for."""
+    turned, factions = game.cycle.roaming.factions_turned, game.factions.items()
+    return {key: each for key, each in factions if key not in turned and _running(table, each)}
+
+
+def _unrolled(key: str, faction: Faction, clock: str) -> FactionTurnRolled:
+    pool = plain_pool(RollKind.FACTION, Source(f"Tier {faction.tier}", faction.tier))
+    return FactionTurnRolled(key, clock, pool=pool)
+
+
+class RollFactionTurn(FactionCommand, frozen=True, tag="roll_faction_turn"):
+    """Roll a faction's tier for ticks on one of its clocks. It is secret if either of them is."""
+
+    clock: Id
+
+    rolls: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        faction = faction_named(turn, self.faction)
+        require_step(turn, Step.FACTION_TURNS)
+        if self.faction in turn.game.cycle.roaming.factions_turned:
+            raise Refusal(f"{faction.name} has had its turn in this cycle.")
+        if self.clock not in _running(turn.table, faction):
+            raise Refusal(f"Choose a clock of {faction.name} that isn't full.")
+        audience = heard_by(faction.secret, turn.table.clocks[self.clock].secret)
+        band = throw(turn, _unrolled(self.faction, faction, self.clock), audience=audience).band
+        if ticks := ticks_for(band):
+            tick(turn, self.clock, ticks)
+
+
+def _offers(look: Look[Rebels]) -> list[Prompt | Menu]:
+    asks: list[Prompt | Menu] = []
+    if is_at(look.game, Step.FACTION_TURNS):
+        for key, faction in yet_to_turn(look.table, look.game).items():
+            offers = [
+                RollFactionTurn.offer(
+                    f"Roll for “{look.table.clocks[clock].name}”",
+                    instant=True,
+                    stakes=_unrolled(key, faction, clock).stakes(),
+                    faction=key,
+                    clock=clock,
+                )
+                for clock in _running(look.table, faction)
+            ]
+            asks.append(Prompt(f"turn-{key}", THE_GM, f"A turn for {faction.name}", secret=True))
+            asks.append(Menu(f"turn-{key}", THE_GM, tuple(offers)))
+    return asks
+
+
+FEATURE = Feature(commands=[RollFactionTurn], events=[FactionTurnRolled], offers=_offers)

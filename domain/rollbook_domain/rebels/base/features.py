@@ -1,0 +1,38 @@
+"""The features that are about the cycle, the base and the world around it."""
+
+from rollbook_domain.rebels.base import (
+    activities,
+    corrections,
+    cycle,
+    defenses,
+    designs,
+    downtime,
+    duties,
+    engagement,
+    faction_turns,
+    factions,
+    fixtures,
+    guide,
+    invaders,
+    invasions,
+    loot,
+    mapping,
+    marches,
+    master_plan,
+    packs,
+    projects,
+    raids,
+    revelry,
+    rituals,
+    stores,
+    troubles,
+)
+
+_MODULES = (
+    *(cycle, guide, revelry, activities, downtime, projects, designs, rituals, troubles),
+    *(mapping, stores, fixtures, master_plan, duties, packs),
+    *(raids, engagement, loot, factions, faction_turns),
+    *(invaders, marches, defenses, invasions, corrections),
+)
+
+FEATURES = [module.FEATURE for module in _MODULES]

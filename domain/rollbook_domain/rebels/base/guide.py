@@ -1,0 +1,103 @@
+"""The phase guide: where the table is, whom it waits for, and the GM's ways on."""
+
+from functools import cache
+
+from msgspec import Struct
+
+from rollbook_domain.core.offers import ANYONE, THE_GM, Menu
+from rollbook_domain.core.ruleset import Feature, Look
+from rollbook_domain.rebels.base.activities import awaited_workers
+from rollbook_domain.rebels.base.cycle import FIRST_STEPS, GoToStep, StepBack, step_before
+from rollbook_domain.rebels.base.faction_turns import yet_to_turn
+from rollbook_domain.rebels.base.revelry import awaited_revellers
+from rollbook_domain.rebels.base.state import Phase, RaidStage, Step
+from rollbook_domain.rebels.state import Rebels
+
+_ADVICE = {
+    Step.RECOVERY: "Wounds, stress and shock are gone. Each rebel may choose a new defense.",
+    Step.REVELRY: "Rebels with gold may spend it on a night to remember, and gain Hearts.",
+    Step.DOWNTIME: "Rebels and helpers work on projects, all at the same time.",
+    Step.CALAMITY: "The GM rolls to see whether anything went wrong in the base.",
+    Step.FREE_PLAY: "Out in the world: meet factions, gather information and find a target.",
+    Step.RAID: "Choose a target, a plan and a detail. Engagement decides how it starts.",
+    Step.LOOT: "Those who took part roll for what they carried off.",
+    Step.BLOWBACK: "The GM rolls to see how the world answers.",
+    Step.FACTION_TURNS: "Each faction works towards its goals.",
+}
+_INVADED = "Invaders are in the base. The cycle goes on once they are dealt with."
+
+
+class Guide(Struct, frozen=True):
+    number: int
+    phase: Phase
+    step: Step
+    advice: str
+    # Members of the cast, `gm`, or `anyone` for the players. With none, the GM may move on.
+    waiting_for: tuple[str, ...]
+
+
+def _awaited(look: Look[Rebels], is_gm: bool) -> tuple[str, ...]:
+    game = look.game
+    match game.cycle.step:
+        case Step.REVELRY:
+            return awaited_revellers(look)
+        case Step.DOWNTIME:
+            return awaited_workers(look)
+        case Step.CALAMITY if not game.cycle.lurking.calamity_rolled:
+            return (THE_GM,)
+        case Step.RAID if game.raid is None:
+            return (ANYONE,)
+        case Step.RAID if game.raid and not game.raid.over:
+            return (THE_GM if game.raid.stage is RaidStage.PLANNED else ANYONE,)
+        case Step.LOOT:
+            rebels = dict.fromkeys(share.rebel for share in game.loot.values())
+            return (*rebels, *[THE_GM] * bool(game.finds))
+        case Step.BLOWBACK if not game.cycle.roaming.blowback_rolled:
+            return (THE_GM,)
+        case Step.FACTION_TURNS if is_gm and yet_to_turn(look.table, game):
+            return (THE_GM,)
+    return ()
+
+
+def guide(look: Look[Rebels], is_gm: bool) -> Guide:
+    cycle = look.game.cycle
+    step = cycle.step
+    number = cycle.number - (cycle.rewound and step.phase is Phase.ROAMING)
+    if look.game.invasion is not None:
+        return Guide(number, step.phase, step, _INVADED, ())
+    return Guide(number, step.phase, step, _ADVICE[step], _awaited(look, is_gm))
+
+
+@cache
+def _menus(step: Step, back: Step | None, waiting: bool, raiding: bool, loot: bool) -> list[Menu]:
+    onward = tuple(Step)[(step.rank + 1) % len(Step)]
+    if onward is Step.LOOT and not loot:
+        onward = Step.BLOWBACK
+    other = next(first for phase, first in FIRST_STEPS.items() if phase is not step.phase)
+    label = f"{'Skip to' if waiting else 'Next:'} {onward.label.lower()}"
+    ways = [
+        (
+            onward,
+            GoToStep.offer(label, group="next", primary=not waiting, instant=True, step=onward),
+        )
+    ]
+    if back is not None:
+        label = f"Back to {back.label.lower()}"
+        ways.append((back, StepBack.offer(label, group="back", instant=True)))
+    if other is not onward:
+        label = f"Straight to {other.phase}"
+        ways.append((other, GoToStep.offer(label, group="phase", instant=True, step=other)))
+    allowed = [offer for to, offer in ways if to.phase is step.phase or not raiding]
+    return [Menu("cycle", THE_GM, tuple(allowed))]
+
+
+def _offers(look: Look[Rebels]) -> list[Menu]:
+    game = look.game
+    if game.invasion is not None:
+        return []
+    raiding = game.raid is not None and not game.raid.over
+    waiting = bool(_awaited(look, True))
+    return _menus(game.cycle.step, step_before(game.cycle), waiting, raiding, bool(game.loot))
+
+
+FEATURE = Feature(offers=_offers)
