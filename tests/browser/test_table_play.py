@@ -11,11 +11,6 @@ def gm(people):
     return people.start_campaign()
 
 
-def latest(person, kind):
-    parts = [part for entry in person.request("entries")["entries"] for part in entry["parts"]]
-    return [part["body"] for part in parts if part.get("body", {}).get("type") == kind][-1]
-
-
 def clock(person, label):
     return person.card("Clocks").get_by_role("img", name=label)
 
@@ -51,7 +46,7 @@ def test_a_roll_uses_the_devices_nonce_and_is_shown_and_announced(gm):
     gm.say("/roll 3d6")
     dice = gm.feed.get_by_role("img")
     expect(dice).to_have_count(3)
-    drawn = latest(gm, "dice_drawn")
+    [drawn] = gm.recorded("dice_drawn")
     faces = [die["face"] for die in drawn["dice"]]
     assert drawn["nonce_by"] == "device"
     assert [die.locator("circle").count() for die in dice.all()] == faces
@@ -159,6 +154,7 @@ def test_reading_back_keeps_its_place_and_shows_each_line_once(gm):
     expect(lines.last).to_be_in_viewport()
 
     gm.page.locator(".feed").evaluate("feed => feed.scrollTo(0, 0)")
+    expect(gm.page.get_by_role("button", name="Latest")).to_be_visible()
     gm.send({"type": "say", "text": "Line 61"})
     expect(lines).to_have_count(61)
     assert lines.evaluate_all("all => all.map(line => +line.dataset.seq)") == list(range(1, 62))

@@ -147,6 +147,14 @@ class Person:
     def view(self):
         return self.request("view")["view"]
 
+    def recorded(self, kind):
+        """The commands or events of one type that this seat can read in the log."""
+        bodies, after = [], 0
+        while entries := self.request(f"entries?after={after}")["entries"]:
+            bodies += [part.get("body", {}) for entry in entries for part in entry["parts"]]
+            after = entries[-1]["seq"]
+        return [body for body in bodies if body.get("type") == kind]
+
     def _settle(self):
         expect(self.dialog.locator("form[aria-busy=true]")).to_have_count(0)
 

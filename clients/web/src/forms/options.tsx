@@ -76,13 +76,11 @@ export function Choices({ field, onAnswer }: WidgetProps<ChoicesField>) {
     if (value.includes(picked)) onAnswer(value.filter((other) => other !== picked));
     else onAnswer(most === 1 ? [picked] : [...value, picked]);
   }
-  const range = least === most ? most : least ? `${least} to ${most}` : `up to ${most}`;
+  const range = least ? `Choose ${least} to ${most}` : `Up to ${most}`;
   return (
     <>
       {(least > 0 || most < options.length) && (
-        <span class="tally">
-          {value.length} of {range}
-        </span>
+        <span class="tally">{least === most ? `${value.length} of ${most}` : range}</span>
       )}
       <Options
         type="checkbox"

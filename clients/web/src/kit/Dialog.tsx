@@ -29,12 +29,12 @@ export function Dialog({ title, onClose, footer, onSubmit, busy, children }: Dia
   return (
     <dialog ref={ref} aria-labelledby={id} onCancel={onClose}>
       <form noValidate aria-busy={busy} onSubmit={submit}>
-        <header>
+        <div class="dialog-head">
           <h2 id={id}>{title}</h2>
           <IconButton icon="close" label="Close" onClick={onClose} />
-        </header>
+        </div>
         <div class="dialog-body">{children}</div>
-        {footer && <footer>{footer}</footer>}
+        {footer && <div class="dialog-foot">{footer}</div>}
       </form>
     </dialog>
   );

@@ -28,10 +28,12 @@ export function ClockStrip() {
     table.page.value = "table";
   };
   return (
-    <button type="button" class="clock-strip" aria-label="Show the clocks" onClick={open}>
+    <button type="button" class="clock-strip" title="Show the clocks" onClick={open}>
       {clocks.map(([id, clock]) => (
-        <span key={id} class={clock.secret ? "secret" : ""} aria-hidden="true">
-          <ClockFace {...clock} />
+        <span key={id} class={clock.secret ? "secret" : ""}>
+          <i aria-hidden="true">
+            <ClockFace {...clock} />
+          </i>
           {clock.name}
         </span>
       ))}

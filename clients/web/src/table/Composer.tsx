@@ -92,7 +92,13 @@ export function Composer() {
           </select>
         )}
         {offersOf(view, "dice").map((offer) => (
-          <Take key={offer.label} offer={offer} class="icon-button" label={offer.label}>
+          <Take
+            key={offer.label}
+            offer={offer}
+            answers={{ audience: unsent.to === "table" ? "table" : "gm" }}
+            class="icon-button"
+            label={offer.label}
+          >
             <Icon name="dice" />
           </Take>
         ))}

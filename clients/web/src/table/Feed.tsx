@@ -42,6 +42,7 @@ export function Feed() {
   const { you } = useView();
   const scroller = useRef<HTMLDivElement>(null);
   const place = useRef<{ element: HTMLElement; offset: number } | null>(null);
+  const lastTop = useRef(0);
   const [away, setAway] = useState(false);
   const passages = story.passages.value;
   const live = past.wanted.value === null;
@@ -51,8 +52,12 @@ export function Feed() {
     const feed = scroller.current as HTMLElement;
     if (story.following) feed.scrollTop = feed.scrollHeight;
     else if (place.current?.element.isConnected) {
-      feed.scrollTop = place.current.element.offsetTop - place.current.offset;
+      const top = place.current.element.offsetTop - place.current.offset;
+      // Setting it needlessly would stop a flick on a phone.
+      if (Math.abs(top - lastTop.current) >= 1) feed.scrollTop = top;
     }
+    lastTop.current = feed.scrollTop;
+    setAway(!story.following);
   }
   useLayoutEffect(holdPlace, [passages]);
   useLayoutEffect(() => {
@@ -65,7 +70,10 @@ export function Feed() {
     const feed = scroller.current as HTMLElement;
     if (!feed.clientHeight) return;
     const atFoot = feed.scrollHeight - feed.scrollTop - feed.clientHeight < NEAR_PX;
-    story.following = atFoot && !story.hasLater.value;
+    // A prompt or a keyboard can push the foot out of sight too, but only the reader scrolls up.
+    const stayed = story.following && feed.scrollTop >= lastTop.current;
+    lastTop.current = feed.scrollTop;
+    story.following = (atFoot || stayed) && !story.hasLater.value;
     setAway(!story.following);
     const element = [...feed.querySelectorAll("li")].find((li) => li.offsetTop >= feed.scrollTop);
     place.current = element ? { element, offset: element.offsetTop - feed.scrollTop } : null;

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useFresh } from "../kit/hooks";
 import { IconButton } from "../kit/Icon";
 import type { Passage } from "../protocol";
@@ -54,16 +54,18 @@ export function Notices() {
   const latest = table.latest.value;
   const trouble = table.connection.trouble.value;
   const noticed = useFresh(notice, NOTICE_MS);
-  const glimpsed = useFresh(latest, GLIMPSE_MS);
-  const striking = latest?.lines.some(({ roll, speech }) => roll || speech);
+  const striking = useRef<Passage | null>(null);
+  if (latest?.lines.some(({ roll, speech, mark }) => roll || speech || mark))
+    striking.current = latest;
+  const glimpsed = useFresh(striking.current, GLIMPSE_MS) && striking.current;
   const dismiss = () => {
     table.notice.value = null;
   };
   return (
     <div class="notices">
-      {glimpsed && latest && striking && (
+      {glimpsed && (
         <ol class="glimpse" aria-hidden="true">
-          <PassageView key={latest.seq} passage={latest} />
+          <PassageView key={glimpsed.seq} passage={glimpsed} />
         </ol>
       )}
       {trouble && (
