@@ -70,12 +70,22 @@ class Scene(Struct, frozen=True):
     standing: bool = False
 
 
+class Result(Struct, frozen=True, omit_defaults=True):
+    """How one rebel's action roll came out."""
+
+    band: Band
+    position: Position
+    effect: Effect
+    free_ticks: int = 0
+    doubled: bool = False  # a failure brings two consequences
+
+
 class Declaration(Struct, frozen=True, omit_defaults=True):
     attempt: Attempt
     ruling: Ruling | None = None
     assists: tuple[str, ...] = ()
     team: tuple[str, ...] = ()  # those who roll alongside
-    bands: dict[str, Band] = {}  # a team-up's rolls so far
+    results: dict[str, Result] = {}  # a team-up's rolls so far
     again: Pool | None = None  # for a reroll: the same dice, already paid for
 
 
@@ -140,12 +150,19 @@ class Proposal(Struct, frozen=True):
     reason: str
 
 
+class Price(Struct, frozen=True):
+    gold: int
+    favor: str
+    severity: Severity | None  # with none, it is cheap
+
+
 class Purchase(Struct, frozen=True):
-    """Something that a rebel wants, waiting for its price."""
+    """Something that a rebel wants, waiting for its price and then for their answer."""
 
     rebel: str
     wanted: str
     item: Item | None = None
+    price: Price | None = None
 
 
 class Tally(Struct, frozen=True):

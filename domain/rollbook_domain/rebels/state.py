@@ -88,6 +88,9 @@ class Rebel(Struct, frozen=True):
     def supply_boxes(self, settings: Settings) -> int:
         return settings.supply_boxes + len(self.with_perk(Perk.SUPPLY))
 
+    def has_supply(self, settings: Settings) -> bool:
+        return self.supply_used < self.supply_boxes(settings)
+
     def defenses(self) -> dict[str, str]:
         """What each one stops, by where it comes from: the trappings, an ability or an item."""
         return {

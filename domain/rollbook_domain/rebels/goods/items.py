@@ -9,6 +9,7 @@ from rollbook_domain.core.story import Names
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.rebels.goods.gold import spend_gold
 from rollbook_domain.rebels.harm.wounds import ShockCleared, kills, wound
+from rollbook_domain.rebels.settings import Settings
 from rollbook_domain.rebels.state import Rebel, RebelEvent, Rebels
 from rollbook_domain.rebels.terms import Severity
 from rollbook_domain.rebels.things import Item, Quirk
@@ -92,13 +93,17 @@ def gain_item(turn: Turn[Rebels], rebel: str, item: Item) -> None:
 def mark_supply(turn: Turn[Rebels], rebel: str) -> None:
     """Refused if no box is free."""
     sheet = turn.game.rebels[rebel]
-    if sheet.supply_used >= sheet.supply_boxes(turn.game.settings):
+    if not sheet.has_supply(turn.game.settings):
         raise Refusal(f"{turn.name(rebel)} has no supply box left until the next recovery.")
     turn.emit(SupplyMarked(rebel))
 
 
 def needs_supply(item: Item) -> bool:
     return not (item.trapping or item.in_hand)
+
+
+def within_reach(sheet: Rebel, item: Item, settings: Settings) -> bool:
+    return not needs_supply(item) or sheet.has_supply(settings)
 
 
 def bring_out(turn: Turn[Rebels], rebel: str, key: str) -> None:

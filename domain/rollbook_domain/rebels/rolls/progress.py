@@ -2,11 +2,27 @@
 
 from typing import ClassVar
 
+from rollbook_domain.core.forms import Form, Option
 from rollbook_domain.core.messages import GameEvent
+from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.state import CastKind, Table
 from rollbook_domain.core.story import Names, Topic
+from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import counted
+from rollbook_domain.rebels.pending import Result
+from rollbook_domain.rebels.rolls.bands import ticks_for
+from rollbook_domain.rebels.settings import Settings
 from rollbook_domain.rebels.state import Rebels
+from rollbook_domain.rebels.terms import Band, Effect, Information
+from rollbook_domain.table.clocks import tick
+
+_LEARNED = {
+    Information.NONE: "learns nothing",
+    Information.SKETCHY: "gets sketchy information: true, but thin enough to mislead",
+    Information.GOOD: "gets good information, and may ask a few follow-up questions",
+    Information.GREAT: "gets great information, and follow-up questions may turn up secrets",
+}
 
 
 class FoeStruck(GameEvent[Rebels], frozen=True, tag="foe_struck"):
@@ -22,4 +38,55 @@ class FoeStruck(GameEvent[Rebels], frozen=True, tag="foe_struck"):
         return f"{name(self.rebel)} deals {counted(self.hits, 'hit')} to {name(self.foe)}."
 
 
-FEATURE = Feature(events=[FoeStruck])
+class InformationGathered(GameEvent[Rebels], frozen=True, tag="information_gathered"):
+    rebel: str
+    grade: Information
+
+    topic: ClassVar[Topic] = Topic.WORLD
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)} {_LEARNED[self.grade]}."
+
+
+def targets(table: Table) -> dict[str, str]:
+    """What a roll can be aimed at, by name. A secret clock is ticked by hand."""
+    foes = {k: m.name for k, m in table.cast.items() if m.kind is CastKind.FOE and not m.gone}
+    return foes | {key: clock.name for key, clock in table.clocks.items() if not clock.secret}
+
+
+def require_target(table: Table, target: str) -> str:
+    if target and target not in targets(table):
+        raise Refusal("Aim the roll at a foe, or at a clock that the table can see.")
+    return target
+
+
+def ask_target(form: Form[Rebels], default: str = "") -> None:
+    options = [Option(key, name) for key, name in targets(form.table).items()]
+    if options:
+        form.choice("target", "Makes progress on", [Option("", "Nothing"), *options], default)
+
+
+def make_progress(turn: Turn[Rebels], rebel: str, target: str, result: Result) -> str:
+    """Gives the clock that it ticked, if it ticked one."""
+    ticks = ticks_for(result.band, result.effect, result.free_ticks)
+    if not ticks or target not in targets(turn.table):
+        return ""
+    if target in turn.table.clocks:
+        tick(turn, target, ticks)
+        return target
+    turn.emit(FoeStruck(rebel, target, ticks))
+    return ""
+
+
+def grade_of(result: Result, knows: Information, settings: Settings) -> Information:
+    """A success at normal effect is good. The source can't tell more than it knows."""
+    if result.effect is Effect.ZERO:
+        return Information.NONE
+    if result.band is Band.FAILURE:
+        grade = Information.SKETCHY if settings.sketchy_on_failure else Information.NONE
+    else:
+        grade = Information.NONE.shifted(ticks_for(result.band, result.effect))
+    return min(grade, knows, key=lambda each: each.rank)
+
+
+FEATURE = Feature(events=[FoeStruck, InformationGathered])

@@ -4,14 +4,26 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from rollbook_domain.core.forms import Form, Option
 from rollbook_domain.core.maps import drop, put
-from rollbook_domain.core.messages import GameEvent
+from rollbook_domain.core.messages import Command, GameEvent
+from rollbook_domain.core.offers import THE_GM, Menu
 from rollbook_domain.core.ruleset import Feature
 from rollbook_domain.core.story import Names, Topic
 from rollbook_domain.core.turn import Turn
-from rollbook_domain.rebels.pending import Advantage, Opening, Scene
+from rollbook_domain.core.values import Id
+from rollbook_domain.rebels.pending import Advantage, Opening, Ruling, Scene
+from rollbook_domain.rebels.rolls.pools import Modifier
+from rollbook_domain.rebels.rolls.progress import ask_target, require_target
 from rollbook_domain.rebels.state import Rebels
-from rollbook_domain.rebels.terms import Position
+from rollbook_domain.rebels.terms import Effect, Position
+
+_RISKS = {
+    Position.DOMINANT: "a light consequence",
+    Position.RISKY: "a medium consequence",
+    Position.DANGEROUS: "a heavy consequence",
+    Position.DEADLY: "death, on a failure",
+}
 
 
 class SceneSet(GameEvent[Rebels], frozen=True, tag="scene_set"):
@@ -54,6 +66,44 @@ class OpeningClosed(GameEvent[Rebels], frozen=True, tag="opening_closed"):
         return None
 
 
+class RulingCommand(Command[Rebels], frozen=True, kw_only=True):
+    """The base of a command in which the GM sets stakes."""
+
+    position: Position = Position.RISKY
+    effect: Effect = Effect.NORMAL
+    modifier: Modifier = 0
+    target: Id = ""
+
+    gm_only: ClassVar[bool] = True
+
+    def ruled(self, turn: Turn[Rebels]) -> Ruling:
+        target = require_target(turn.table, self.target)
+        return Ruling(self.position, self.effect, self.modifier, target, by=turn.seat)
+
+
+def ask_ruling(form: Form[Rebels], start: Ruling) -> None:
+    positions = [Option(each.value, each.label, _RISKS[each]) for each in Position]
+    form.choice("position", "Position", positions, start.position.value)
+    form.member("effect", "Effect", Effect, start.effect)
+    form.number("modifier", "Extra dice", start.modifier, -6, 6)
+    ask_target(form, start.target)
+
+
+class SetScene(RulingCommand, frozen=True, tag="set_scene"):
+    """Set the stakes that rolls start from. If `standing`, players roll on them at once."""
+
+    standing: bool = True
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        turn.emit(SceneSet(Scene(self.ruled(turn), self.standing)))
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        ask_ruling(form, form.game.scene.ruling)
+        form.toggle("standing", "Players roll on these without asking", True)
+        form.submit = "Set the stakes"
+
+
 def start_in(turn: Turn[Rebels], position: Position) -> None:
     """Make this the position that rolls start from, as engagement does."""
     scene = turn.game.scene
@@ -81,4 +131,15 @@ def openings_for(game: Rebels, rebel: str) -> dict[str, Opening]:
     return {key: found for key, found in game.openings.items() if found.rebel in ("", rebel)}
 
 
-FEATURE = Feature(events=[SceneSet, OpeningGained, OpeningClosed])
+def _menus(scene: Scene) -> list[Menu]:
+    if not scene.standing:
+        return [Menu("scene", THE_GM, (SetScene.offer("Set standing stakes"),))]
+    end = SetScene.offer("Rule on each roll", instant=True, standing=False)
+    return [Menu("scene", THE_GM, (SetScene.offer("Change the stakes"), end))]
+
+
+FEATURE = Feature(
+    commands=[SetScene],
+    events=[SceneSet, OpeningGained, OpeningClosed],
+    offers=lambda look: look.memo(_menus, look.game.scene),
+)

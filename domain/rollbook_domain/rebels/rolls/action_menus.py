@@ -1,0 +1,144 @@
+"""What each seat is asked and offered on the way through an action roll."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rollbook_domain.core.offers import THE_GM, Menu, Offer, Prompt
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.ruleset import Feature, Look
+from rollbook_domain.rebels.pending import Declaration, Due, Ruling
+from rollbook_domain.rebels.rolls.actions import RollAction, TakeAction
+from rollbook_domain.rebels.rolls.declaring import (
+    DeclareAction,
+    SetStakes,
+    WithdrawAction,
+    attempted,
+)
+from rollbook_domain.rebels.rolls.planning import ActionRoll, plan
+from rollbook_domain.rebels.rolls.progress import targets
+from rollbook_domain.rebels.rolls.teamwork import Assist, GrantReroll, JoinTeamUp, takes_a_team
+from rollbook_domain.rebels.state import Rebels
+from rollbook_domain.rebels.terms import Action, Position
+from rollbook_domain.rebels.things import Perk
+
+
+def _offers(look: Look[Rebels]) -> Iterator[Prompt | Menu]:
+    game = look.game
+    for rebel in game.active:
+        if not _under_way(game.declared.get(rebel)):
+            yield from look.memo(_action_menus, rebel, game.scene.standing)
+    for rebel, declaration in game.declared.items():
+        yield from _declared(look, rebel, declaration)
+    for key, due in game.dues.items():
+        if due.retry and due.target in game.active and due.target not in game.declared:
+            yield from _rerolls(look, key, due)
+
+
+def _under_way(declaration: Declaration | None) -> bool:
+    return declaration is not None and bool(declaration.results or declaration.again)
+
+
+def _action_menus(rebel: str, standing: bool) -> list[Menu]:
+    command = TakeAction if standing else DeclareAction
+    actions = [command.offer(a.label, group="action", rebel=rebel, action=a.value) for a in Action]
+    if standing:
+        note = "For other stakes, a bargain, an assist or a team-up"
+        other = Menu(
+            rebel,
+            rebel,
+            (DeclareAction.offer("Ask the GM first", group="roll", note=note, rebel=rebel),),
+        )
+    else:
+        other = Menu(rebel, THE_GM, (TakeAction.offer("Roll for them", group="roll", rebel=rebel),))
+    return [Menu(rebel, rebel, tuple(actions)), other]
+
+
+def _declared(look: Look[Rebels], rebel: str, declaration: Declaration) -> Iterator[Prompt | Menu]:
+    ruling, attempt, under_way = declaration.ruling, declaration.attempt, _under_way(declaration)
+    name = look.table.cast[rebel].name
+    if ruling is None:
+        key = f"{rebel}.stakes"
+        yield Prompt(
+            key, THE_GM, f"Set the stakes for {name}'s {attempted(attempt)}", attempt.intent
+        )
+        yield Menu(key, THE_GM, _rulings(look, rebel))
+        keys = [key]
+    else:
+        rollers = [who for who in (rebel, *declaration.team) if who not in declaration.results]
+        keys = [f"{rebel}.roll.{who}" for who in rollers]
+        for key, who in zip(keys, rollers, strict=True):
+            yield from _roll(look, key, who, rebel, declaration, ruling)
+        if not under_way:
+            yield Menu(keys[0], THE_GM, (SetStakes.offer("Change the stakes", rebel=rebel),))
+    if under_way:
+        call_off = WithdrawAction.offer("Call it off", instant=True, rebel=rebel)
+        yield from (Menu(key, THE_GM, (call_off,)) for key in keys)
+        return
+    withdraw = WithdrawAction.offer("Withdraw", instant=True, rebel=rebel)
+    yield from (Menu(key, rebel, (withdraw,)) for key in keys)
+    for ally in look.game.active:
+        if ally not in (rebel, *declaration.assists, *declaration.team):
+            yield Menu(keys[0], ally, _help(look.table.cast[ally].name, ally, rebel, declaration))
+
+
+def _rulings(look: Look[Rebels], rebel: str) -> tuple[Offer, ...]:
+    start = look.game.scene.ruling
+    quick = [
+        SetStakes.offer(
+            position.label,
+            note=f"{start.effect.label} effect",
+            primary=position is start.position,
+            instant=True,
+            rebel=rebel,
+            position=position.value,
+            effect=start.effect.value,
+            modifier=start.modifier,
+            target=start.target if start.target in targets(look.table) else "",
+        )
+        for position in Position
+        if position is not Position.DEADLY
+    ]
+    return (*quick, SetStakes.offer("Other stakes", rebel=rebel))
+
+
+def _roll(
+    look: Look[Rebels], key: str, who: str, leader: str, declaration: Declaration, ruling: Ruling
+) -> Iterator[Prompt | Menu]:
+    attempt = declaration.attempt
+    title = f"{look.table.cast[who].name} rolls {attempted(attempt)}"
+    if who not in look.game.active:
+        yield Prompt(key, THE_GM, title, "They can no longer make this roll.")
+        return
+    try:
+        stakes = plan(look.game, ActionRoll(rebel=who), declaration, ruling).stakes()
+    except Refusal as refusal:
+        yield Prompt(key, who, title, refusal.error.message)
+        return
+    bargain = f"A bargain for +1d: {ruling.bargain}" if ruling.bargain else ""
+    yield Prompt(key, who, title, " · ".join(filter(None, (attempt.intent, bargain))), stakes)
+    given: dict[str, Any] = {"rebel": who} if who == leader else {"rebel": who, "leader": leader}
+    offers = [RollAction.offer("Roll", primary=True, instant=True, stakes=stakes, **given)]
+    if not declaration.again:
+        note = "A Heart, an ability, an item, a bargain, or going hard"
+        offers.append(RollAction.offer("Add to the roll", note=note, **given))
+    yield Menu(key, who, tuple(offers))
+
+
+def _help(name: str, ally: str, leader: str, declaration: Declaration) -> tuple[Offer, ...]:
+    note = "+effect, and they share the consequence"
+    assist = Assist.offer(f"{name} assists", note=note, instant=True, rebel=ally, leader=leader)
+    if not takes_a_team(declaration):
+        return (assist,)
+    note = "The best roll counts; a failure or mixed result marks stress"
+    join = JoinTeamUp.offer(f"{name} teams up", note=note, instant=True, rebel=ally, leader=leader)
+    return assist, join
+
+
+def _rerolls(look: Look[Rebels], key: str, due: Due) -> Iterator[Menu]:
+    for ally, sheet in look.game.active.items():
+        if ally != due.target and sheet.with_perk(Perk.REROLL):
+            label = f"{look.table.cast[ally].name} grants a reroll"
+            yield Menu(key, ally, (GrantReroll.offer(label, instant=True, rebel=ally, due=key),))
+
+
+FEATURE = Feature(offers=_offers)

@@ -1,0 +1,193 @@
+"""Agreeing an action roll: the player declares, and the GM sets its stakes."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rollbook_domain.core.forms import Form, Option, options_of
+from rollbook_domain.core.maps import amend, drop, put
+from rollbook_domain.core.messages import Command, GameEvent
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.story import Names, Topic
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Id, Phrase, one_line
+from rollbook_domain.rebels.goods.magic import Reach, SpellTier, ask_spell, check_spell
+from rollbook_domain.rebels.pending import Attempt, Declaration, Purpose, Ruling
+from rollbook_domain.rebels.rolls.pools import ask_action
+from rollbook_domain.rebels.rolls.scene import RulingCommand, ask_ruling
+from rollbook_domain.rebels.state import Rebels, own_rebel
+from rollbook_domain.rebels.terms import Action, Information, Position
+
+Reaches = Annotated[tuple[Reach, ...], Meta(max_length=len(Reach))]
+
+_PURPOSES = (
+    Option(Purpose.ACT, "Act now"),
+    Option(Purpose.GATHER, "Gather information"),
+    Option(Purpose.FLASHBACK, "Flashback", "Costs stress"),
+)
+
+
+def attempted(attempt: Attempt) -> str:
+    """`Smash`, `Invoke (tier 2 spell, flashback)`."""
+    asides = [f"tier {attempt.spell} spell"] * (attempt.spell > 0)
+    asides += ["gathering information"] * (attempt.purpose is Purpose.GATHER)
+    asides += ["flashback"] * (attempt.purpose is Purpose.FLASHBACK)
+    return attempt.action.label + (f" ({', '.join(asides)})" if asides else "")
+
+
+class DeclarationEvent(GameEvent[Rebels], frozen=True):
+    rebel: str
+
+    topic: ClassVar[Topic] = Topic.ROLL
+
+
+class ActionDeclared(DeclarationEvent, frozen=True, tag="action_declared"):
+    attempt: Attempt
+
+    def evolve(self, game: Rebels) -> Rebels:
+        return replace(game, declared=put(game.declared, self.rebel, Declaration(self.attempt)))
+
+    def narrate(self, name: Names) -> str:
+        intent = f": {self.attempt.intent}" if self.attempt.intent else "."
+        return f"{name(self.rebel)} means to {attempted(self.attempt)}{intent}"
+
+
+class StakesSet(DeclarationEvent, frozen=True, tag="stakes_set"):
+    ruling: Ruling
+    spell: int = 0
+
+    def evolve(self, game: Rebels) -> Rebels:
+        attempt = replace(game.declared[self.rebel].attempt, spell=self.spell)
+        declared = amend(game.declared, self.rebel, ruling=self.ruling, attempt=attempt)
+        return replace(game, declared=declared)
+
+    def narrate(self, name: Names) -> str:
+        ruling = self.ruling
+        aside = f", as a tier {self.spell} spell" if self.spell else ""
+        aside += f", to make progress on {name(ruling.target)}" if ruling.target else ""
+        bargain = f" A bargain is on offer: {ruling.bargain}" if ruling.bargain else ""
+        stakes = f"{ruling.position}, with {ruling.effect} effect"
+        return f"{name(self.rebel)}'s roll is {stakes}{aside}.{bargain}"
+
+
+class ActionWithdrawn(DeclarationEvent, frozen=True, tag="action_withdrawn"):
+    def evolve(self, game: Rebels) -> Rebels:
+        return replace(game, declared=drop(game.declared, self.rebel))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)} holds off."
+
+
+def declaration_of(turn: Turn[Rebels], rebel: str) -> Declaration:
+    if rebel not in turn.game.declared:
+        raise Refusal("That rebel has no action waiting. Declare one first.")
+    return turn.game.declared[rebel]
+
+
+def require_unrolled(turn: Turn[Rebels], rebel: str) -> None:
+    declaration = turn.game.declared.get(rebel)
+    if declaration and declaration.again:
+        raise Refusal(f"{turn.name(rebel)} has a reroll to make first, on the same stakes.")
+    if declaration and declaration.results:
+        raise Refusal(f"{turn.name(rebel)}'s team-up has begun rolling. Finish it first.")
+
+
+def attempt_of(
+    action: Action, intent: str, purpose: Purpose, spell: int, wider: tuple[Reach, ...]
+) -> Attempt:
+    return Attempt(action, one_line(intent), purpose, spell + len(set(wider)) if spell else 0)
+
+
+def ask_attempt(form: Form[Rebels]) -> Action:
+    rebel = form.given["rebel"]
+    earlier = form.game.declared.get(rebel)
+    action = Action(form.given.get("action") or ask_action(form, rebel))
+    form.title = f"{form.table.cast[rebel].name}: {action.label}"
+    intent = earlier.attempt.intent if earlier else ""
+    form.text("intent", f"What do you do, {action.adverb}?", intent)
+    form.choice("purpose", "Kind of roll", _PURPOSES)
+    if ask_spell(form, rebel, action):
+        form.choices("wider", "Widen it", options_of(Reach), hint="Each adds a tier.")
+    return action
+
+
+class DeclareAction(Command[Rebels], frozen=True, tag="declare_action"):
+    """Say what a rebel attempts, for the GM to set its stakes. It replaces an earlier one."""
+
+    rebel: Id
+    action: Action
+    intent: Phrase = ""
+    purpose: Purpose = Purpose.ACT
+    spell: SpellTier = 0
+    wider: Reaches = ()
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        sheet = own_rebel(turn, self.rebel)
+        require_unrolled(turn, self.rebel)
+        attempt = attempt_of(self.action, self.intent, self.purpose, self.spell, self.wider)
+        check_spell(sheet, self.action, attempt.spell, turn.game.settings)
+        turn.emit(ActionDeclared(self.rebel, attempt))
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        ask_attempt(form)
+        form.submit = "Ask the GM"
+
+
+class SetStakes(RulingCommand, frozen=True, tag="set_stakes"):
+    """Set the position and effect of a declared action, and a spell's tier."""
+
+    rebel: Id
+    spell: SpellTier | None = None
+    bargain: Phrase = ""
+    knows: Information = Information.GREAT
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        declaration = declaration_of(turn, self.rebel)
+        require_unrolled(turn, self.rebel)
+        if declaration.team and (self.position is Position.DEADLY or self.spell):
+            raise Refusal("A team-up can't be deadly, or a spell. Have them roll one by one.")
+        spell = declaration.attempt.spell
+        if self.spell is not None and self.spell != spell:
+            spell, sheet = self.spell, turn.game.rebels[self.rebel]
+            check_spell(sheet, declaration.attempt.action, spell, turn.game.settings)
+        ruling = replace(self.ruled(turn), bargain=one_line(self.bargain), knows=self.knows)
+        turn.emit(StakesSet(self.rebel, ruling, spell))
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        rebel = form.given["rebel"]
+        declaration = form.game.declared[rebel]
+        attempt, start = declaration.attempt, declaration.ruling or form.game.scene.ruling
+        if declaration.team and start.position is Position.DEADLY:
+            start = replace(start, position=Position.DANGEROUS)
+        form.title = f"Stakes for {form.table.cast[rebel].name}'s {attempted(attempt)}"
+        form.intro = attempt.intent
+        ask_ruling(form, start)
+        if not declaration.team:
+            ask_spell(form, rebel, attempt.action, attempt.spell)
+        if attempt.purpose is Purpose.GATHER:
+            form.member("knows", "The most that the source knows", Information, start.knows)
+        form.text("bargain", "Offer a bargain", start.bargain, hint="+1d, and this happens anyway.")
+        form.submit = "Set the stakes"
+
+
+class WithdrawAction(Command[Rebels], frozen=True, tag="withdraw_action"):
+    """Think better of a declared action."""
+
+    rebel: Id
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        turn.require_control(self.rebel)
+        declaration = declaration_of(turn, self.rebel)
+        if declaration.results or declaration.again:
+            turn.require_gm("Dice have already fallen for this. Only the GM can call it off.")
+        turn.emit(ActionWithdrawn(self.rebel))
+
+
+FEATURE = Feature(
+    commands=[DeclareAction, SetStakes, WithdrawAction],
+    events=[ActionDeclared, StakesSet, ActionWithdrawn],
+)

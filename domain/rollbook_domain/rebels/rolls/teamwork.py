@@ -1,0 +1,121 @@
+"""Helping with another's roll: assists, team-ups and rerolls."""
+
+from msgspec.structs import replace
+
+from rollbook_domain.core.maps import amend, put
+from rollbook_domain.core.messages import Command
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.story import Names
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Id
+from rollbook_domain.rebels.harm.dealing import DueSettled, due_named
+from rollbook_domain.rebels.harm.stress import spend_stress
+from rollbook_domain.rebels.pending import Declaration, Purpose
+from rollbook_domain.rebels.rolls.declaring import (
+    DeclarationEvent,
+    declaration_of,
+    require_unrolled,
+)
+from rollbook_domain.rebels.state import Rebels, active_rebel, own_rebel
+from rollbook_domain.rebels.terms import Position
+from rollbook_domain.rebels.things import Perk
+
+
+class Assisted(DeclarationEvent, frozen=True, tag="assisted"):
+    ally: str
+
+    def evolve(self, game: Rebels) -> Rebels:
+        assists = (*game.declared[self.rebel].assists, self.ally)
+        return replace(game, declared=amend(game.declared, self.rebel, assists=assists))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.ally)} assists {name(self.rebel)}, and will share any consequence."
+
+
+class TeamUpJoined(DeclarationEvent, frozen=True, tag="team_up_joined"):
+    ally: str
+
+    def evolve(self, game: Rebels) -> Rebels:
+        team = (*game.declared[self.rebel].team, self.ally)
+        return replace(game, declared=amend(game.declared, self.rebel, team=team))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.ally)} teams up with {name(self.rebel)}."
+
+
+class RerollGranted(DeclarationEvent, frozen=True, tag="reroll_granted"):
+    ally: str
+    declaration: Declaration
+
+    def evolve(self, game: Rebels) -> Rebels:
+        return replace(game, declared=put(game.declared, self.rebel, self.declaration))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.ally)} planned for this: {name(self.rebel)} rolls again."
+
+
+def takes_a_team(declaration: Declaration) -> bool:
+    attempt, ruling = declaration.attempt, declaration.ruling
+    deadly = ruling is not None and ruling.position is Position.DEADLY
+    return not (deadly or attempt.spell or attempt.purpose is Purpose.FLASHBACK)
+
+
+class _Help(Command[Rebels], frozen=True):
+    rebel: Id
+    leader: Id
+
+    def helped(self, turn: Turn[Rebels]) -> Declaration:
+        own_rebel(turn, self.rebel)
+        declaration = declaration_of(turn, self.leader)
+        require_unrolled(turn, self.leader)
+        if self.rebel in (self.leader, *declaration.assists, *declaration.team):
+            raise Refusal(f"{turn.name(self.rebel)} is already part of this roll.")
+        return declaration
+
+
+class Assist(_Help, frozen=True, tag="assist"):
+    """Give the `leader`'s declared action +effect, and share its consequence."""
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        self.helped(turn)
+        turn.emit(Assisted(self.leader, self.rebel))
+
+
+class JoinTeamUp(_Help, frozen=True, tag="join_team_up"):
+    """Roll the `leader`'s action too. The best roll counts, and each poor one marks stress."""
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        if not takes_a_team(self.helped(turn)):
+            raise Refusal("A spell, a flashback or a deadly roll is made alone. Assist instead.")
+        turn.emit(TeamUpJoined(self.leader, self.rebel))
+
+
+class GrantReroll(Command[Rebels], frozen=True, tag="grant_reroll"):
+    """Use an ability to let an ally roll a failure again, before its consequence is named."""
+
+    rebel: Id
+    due: Id
+    confirmed: bool = False
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        abilities = own_rebel(turn, self.rebel).with_perk(Perk.REROLL).values()
+        due = due_named(turn, self.due)
+        if not abilities:
+            raise Refusal(f"{turn.name(self.rebel)} has no ability that grants a reroll.")
+        if due.retry is None or due.target == self.rebel:
+            raise Refusal("Only an ally's failed action can be rerolled, and only once.")
+        active_rebel(turn, due.target)
+        if due.target in turn.game.declared:
+            raise Refusal(f"{turn.name(due.target)} has moved on to another action.")
+        if all(ability.costs_stress for ability in abilities):
+            spend_stress(turn, self.rebel, self.confirmed)
+        for key, other in turn.game.dues.items():
+            if other.seq == due.seq:
+                turn.emit(DueSettled(key, other.weight))
+        turn.emit(RerollGranted(due.target, self.rebel, due.retry))
+
+
+FEATURE = Feature(
+    commands=[Assist, JoinTeamUp, GrantReroll], events=[Assisted, TeamUpJoined, RerollGranted]
+)

@@ -1,0 +1,239 @@
+"""The tally at the end of a chapter or a session, and spending xp."""
+
+from collections.abc import Iterator
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rollbook_domain.core.forms import Form, Option
+from rollbook_domain.core.maps import put
+from rollbook_domain.core.messages import Command, GameEvent
+from rollbook_domain.core.offers import THE_GM, Menu, Prompt
+from rollbook_domain.core.refusals import Malformed, Refusal
+from rollbook_domain.core.ruleset import Feature, Look
+from rollbook_domain.core.story import Names, Topic
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Id, Name, Phrase, listed, one_line
+from rollbook_domain.rebels.pending import Tally
+from rollbook_domain.rebels.sheets.abilities import (
+    AbilityGained,
+    ability_named,
+    as_options,
+    learnable,
+)
+from rollbook_domain.rebels.sheets.xp import gain_xp
+from rollbook_domain.rebels.state import MOST_DOTS, Rebel, RebelEvent, Rebels, own_rebel
+from rollbook_domain.rebels.terms import Action, Word
+from rollbook_domain.table.sessions import SessionEnded
+
+
+class Trigger(Word):
+    """Those that each rebel claims. The fourth, the master plan, is the whole table's."""
+
+    BASE_LIFE = "base_life"
+    NATURE = "nature"
+    TRAPPINGS = "trappings"
+
+
+_TRIGGERS = {
+    Trigger.BASE_LIFE: "bringing the base to life",
+    Trigger.NATURE: "doing what only a rebel would",
+    Trigger.TRAPPINGS: "using trappings creatively",
+}
+
+
+class TallyEvent(GameEvent[Rebels], frozen=True):
+    topic: ClassVar[Topic] = Topic.PHASE
+
+
+class TallyCalled(TallyEvent, frozen=True, tag="tally_called"):
+    rebels: tuple[str, ...]
+
+    def evolve(self, game: Rebels) -> Rebels:
+        return replace(game, tally=Tally(self.rebels, master_plan=True))
+
+    def narrate(self, name: Names) -> str:
+        return "The chapter ends. It is time to tally xp."
+
+
+class MasterPlanJudged(TallyEvent, frozen=True, tag="master_plan_judged"):
+    advanced: bool
+
+    def evolve(self, game: Rebels) -> Rebels:
+        return replace(game, tally=replace(game.tally, master_plan=False))
+
+    def narrate(self, name: Names) -> str:
+        return f"The master plan {'moved forward' if self.advanced else 'stood still'}."
+
+
+class XpTallied(GameEvent[Rebels], frozen=True, tag="xp_tallied"):
+    rebel: str
+    text: str = ""
+
+    def evolve(self, game: Rebels) -> Rebels:
+        waiting = tuple([rebel for rebel in game.tally.rebels if rebel != self.rebel])
+        return replace(game, tally=replace(game.tally, rebels=waiting))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)}'s tally is done" + (f": {self.text}" if self.text else ".")
+
+
+class XpSpent(RebelEvent, frozen=True, tag="xp_spent"):
+    xp: int
+
+    def applied(self, sheet: Rebel) -> Rebel:
+        return replace(sheet, xp=sheet.xp - self.xp)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)} spends {self.xp} xp."
+
+
+class DotGained(RebelEvent, frozen=True, tag="dot_gained"):
+    action: Action
+
+    def applied(self, sheet: Rebel) -> Rebel:
+        return replace(sheet, dots=put(sheet.dots, self.action, sheet.dots[self.action] + 1))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.rebel)} gains a dot in {self.action.label}."
+
+
+def _can_tally(game: Rebels) -> bool:
+    return game.tally == Tally() and bool(game.active)
+
+
+class CallTally(Command[Rebels], frozen=True, tag="call_tally"):
+    """End a chapter, so that everyone tallies xp. Ending a session does this too."""
+
+    gm_only: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        if not _can_tally(turn.game):
+            raise Refusal("A tally needs rebels in play, and the last tally finished.")
+        turn.emit(TallyCalled(tuple(turn.game.active)))
+
+
+def _on_session_end(turn: Turn[Rebels], event: SessionEnded) -> None:
+    if _can_tally(turn.game):
+        turn.emit(TallyCalled(tuple(turn.game.active)))
+
+
+class JudgeMasterPlan(Command[Rebels], frozen=True, tag="judge_master_plan"):
+    """In a tally, say whether the master plan advanced. If it did, everyone marks xp."""
+
+    advanced: bool
+
+    gm_only: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        if not turn.game.tally.master_plan:
+            raise Refusal("The master plan is judged once in each tally. End the chapter first.")
+        turn.emit(MasterPlanJudged(self.advanced))
+        for rebel in turn.game.active:
+            gain_xp(turn, rebel, int(self.advanced), "the master plan")
+
+
+class ClaimXp(Command[Rebels], frozen=True, tag="claim_xp"):
+    """In a tally, mark 1 xp for each trigger that a rebel met."""
+
+    rebel: Id
+    triggers: Annotated[tuple[Trigger, ...], Meta(max_length=len(Trigger))] = ()
+    text: Phrase = ""
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        name = turn.require_control(self.rebel).name
+        if self.rebel not in turn.game.tally.rebels:
+            raise Refusal(f"{name} has no xp to claim until the GM next ends a chapter.")
+        met = [words for trigger, words in _TRIGGERS.items() if trigger in self.triggers]
+        gain_xp(turn, self.rebel, len(met), listed(met))
+        turn.emit(XpTallied(self.rebel, one_line(self.text)))
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        options = [
+            Option(trigger.value, words.capitalize()) for trigger, words in _TRIGGERS.items()
+        ]
+        hint = "If nothing comes to mind at once, leave it."
+        form.choices("triggers", "Mark 1 xp for each", options, hint=hint)
+        form.text("text", "How did it happen?")
+
+
+def _raisable(game: Rebels, sheet: Rebel) -> list[Action]:
+    buys_dots = game.settings.xp_buys_dots
+    return [action for action in Action if buys_dots and sheet.dots[action] < MOST_DOTS]
+
+
+class Advance(Command[Rebels], frozen=True, tag="advance"):
+    """Spend xp on an `ability`, by name, or on a dot in an `action`."""
+
+    rebel: Id
+    ability: Name = ""
+    action: Action | None = None
+
+    def decide(self, turn: Turn[Rebels]) -> None:
+        sheet, game = own_rebel(turn, self.rebel), turn.game
+        if bool(self.ability) == bool(self.action):
+            raise Malformed("An advance is either an ability or a dot.")
+        cost = game.settings.xp_per_advance
+        if sheet.xp < cost:
+            raise Refusal(
+                f"An advance takes {cost} xp, and {turn.name(self.rebel)} has {sheet.xp}."
+            )
+        turn.emit(XpSpent(self.rebel, cost))
+        if self.action is None:
+            ability = ability_named(self.ability, learnable(game, sheet.calling, sheet.abilities))
+            turn.emit(AbilityGained(self.rebel, turn.new_id("a"), ability))
+        elif self.action in _raisable(game, sheet):
+            turn.emit(DotGained(self.rebel, self.action))
+        elif game.settings.xp_buys_dots:
+            raise Refusal(f"{self.action.label} is at {MOST_DOTS} dots. Choose another action.")
+        else:
+            raise Refusal("At this table xp buys only abilities.")
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        sheet = form.game.rebels[form.given["rebel"]]
+        raisable = _raisable(form.game, sheet)
+        options = as_options(learnable(form.game, sheet.calling, sheet.abilities))
+        dot = [Option("", "A dot in an action")] * bool(raisable)
+        if not form.choice("ability", "Gain", [*options, *dot]):
+            dots = [Option(a.value, a.label, f"to {sheet.dots[a] + 1}d") for a in raisable]
+            form.choice("action", "Action", dots)
+
+
+_CALL = Menu("rebels", THE_GM, (CallTally.offer("End the chapter", group="gm", instant=True),))
+_VERDICTS = (
+    JudgeMasterPlan.offer("Yes: 1 xp each", primary=True, instant=True, advanced=True),
+    JudgeMasterPlan.offer("No", instant=True, advanced=False),
+)
+
+
+def _offers(look: Look[Rebels]) -> Iterator[Prompt | Menu]:
+    game = look.game
+    if _can_tally(game):
+        yield _CALL
+    if game.tally.master_plan:
+        yield Prompt("tally", THE_GM, "Did the master plan move forward?")
+        yield Menu("tally", THE_GM, _VERDICTS)
+    for rebel in game.tally.rebels:
+        key = f"{rebel}.tally"
+        claim = ClaimXp.offer("Claim xp", primary=True, rebel=rebel)
+        nothing = ClaimXp.offer("Nothing this time", instant=True, rebel=rebel, triggers=[])
+        yield Prompt(key, rebel, f"Tally {look.table.cast[rebel].name}'s xp")
+        yield Menu(key, rebel, (claim, nothing))
+    for rebel, sheet in game.active.items():
+        if sheet.xp >= game.settings.xp_per_advance and (
+            _raisable(game, sheet) or learnable(game, sheet.calling, sheet.abilities)
+        ):
+            yield Menu(
+                rebel, rebel, (Advance.offer("Advance", group="xp", primary=True, rebel=rebel),)
+            )
+
+
+FEATURE = Feature(
+    commands=[CallTally, JudgeMasterPlan, ClaimXp, Advance],
+    events=[TallyCalled, MasterPlanJudged, XpTallied, XpSpent, DotGained],
+    reactions={SessionEnded: _on_session_end},
+    offers=_offers,
+)

@@ -1,0 +1,53 @@
+from collections import Counter
+
+from hypothesis.stateful import invariant, run_state_machine_as_test
+
+from rollbook_domain.rebels import crew
+from rollbook_domain.rebels.sheets.corrections import CorrectRebel
+from rollbook_domain.rebels.sheets.creation import TakeReadyMade
+from rollbook_domain.rebels.terms import Calling, Severity
+from tests.support.machine import CampaignMachine, seeded
+
+TAGS = {kind.__struct_config__.tag for feature in crew.FEATURES for kind in feature.commands}
+
+
+class Others(dict):
+    """Whatever isn't about the rebels themselves is played seldom."""
+
+    def get(self, tag, default):
+        return super().get(tag, default if tag in TAGS else 0.02)
+
+
+class Crews(CampaignMachine):
+    ruleset = "rebels"
+    sent = Counter()
+    seldom = Others(retire_rebel=0.1, make_rebel=0.2, take_ready_made=0.2, create_clock=0.2)
+
+    def prepare(self):
+        play = self.play
+        callings = [Calling.CONNIVER, *self.rng.sample(list(Calling), 2)]
+        for seat, calling in zip((play.ana, play.ben, play.cat), callings, strict=True):
+            rebel = play.when(TakeReadyMade(calling), seat).events[0].member
+            worn = {level: self.rng.randint(0, 1) for level in Severity}
+            play.when(CorrectRebel(rebel, "A hard life", worn, worn, gold=3, xp=8))
+
+    @invariant()
+    def nothing_leaves_its_bounds(self):
+        for key, sheet in self.play.game.rebels.items():
+            assert all(0 <= sheet.stress.at(level) <= 2 for level in Severity)
+            assert all(0 <= sheet.wounds.at(level) <= 1 for level in Severity)
+            assert all(0 <= dots <= 4 for dots in sheet.dots.values())
+            assert sheet.lost_it <= sheet.hearts <= 3
+            assert min(sheet.gold, sheet.xp, sheet.supply_used) >= 0
+            assert not any(item.trapping and item.kind.single_use for item in sheet.items.values())
+            assert sheet.fate.gone == self.play.table.cast[key].gone
+
+    @invariant()
+    def nothing_waits_for_those_who_are_gone(self):
+        cast = self.play.table.cast
+        assert not [p for p in self.play.view().prompts if p.who in cast and cast[p.who].gone]
+
+
+def test_random_crews_keep_every_promise_through_every_command():
+    run_state_machine_as_test(Crews, settings=seeded(8, 50))
+    assert TAGS - set(Crews.sent) == set()
