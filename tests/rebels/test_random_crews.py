@@ -27,7 +27,9 @@ class Crews(CampaignMachine):
         play = self.play
         callings = [Calling.CONNIVER, *self.rng.sample(list(Calling), 2)]
         for seat, calling in zip((play.ana, play.ben, play.cat), callings, strict=True):
-            rebel = play.when(TakeReadyMade(calling), seat).events[0].member
+            play.when(TakeReadyMade(calling), seat)
+        play.when({"type": "go_to_step", "step": "recovery"})
+        for rebel in play.game.rebels:
             worn = {level: self.rng.randint(0, 1) for level in Severity}
             play.when(CorrectRebel(rebel, "A hard life", worn, worn, gold=3, xp=8))
 

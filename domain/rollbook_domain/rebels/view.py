@@ -11,11 +11,13 @@ from rollbook_domain.rebels.pending import Opening, Scene
 from rollbook_domain.rebels.settings import Settings
 from rollbook_domain.rebels.sheets.view import Sheet, sheets
 from rollbook_domain.rebels.state import Rebels
+from rollbook_domain.rebels.things import Ability
 
 
 class RebelsView(Struct, frozen=True):
     settings: Settings
     rebels: dict[str, Sheet]
+    house_abilities: dict[str, Ability]
     scene: Scene
     openings: dict[str, Opening]
     cycle: Guide
@@ -35,6 +37,7 @@ def view(look: Look[Rebels], is_gm: bool) -> RebelsView:
     return RebelsView(
         settings=game.settings,
         rebels=sheets(look),
+        house_abilities=game.house_abilities,
         scene=game.scene,
         openings=game.openings,
         cycle=guide(look, is_gm),
