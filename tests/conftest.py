@@ -2,6 +2,7 @@ import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
+from tests.support import services  # noqa: E402
 from tests.support.servers import Server, seated  # noqa: E402
 
 
@@ -17,3 +18,21 @@ def server(tmp_path_factory):
 async def table(server):
     async with seated(server.url) as seats:
         yield seats
+
+
+@pytest.fixture(scope="session")
+def redis_url():
+    with services.redis_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    with services.postgres_server() as url:
+        yield url
+
+
+@pytest.fixture
+def database_url(postgres_url):
+    with services.new_database(postgres_url) as url:
+        yield url

@@ -17,3 +17,5 @@ class Config:
     public_url: str | None = None
     rate_limit: float = DEFAULT_RATE_LIMIT
     demo: bool = False
+    metrics_host: str = "127.0.0.1"
+    metrics_port: int | None = None

@@ -16,9 +16,9 @@ from rollbook_server.stores import open_store
 
 
 @contextmanager
-def sole_use(folder: Path) -> Iterator[None]:
+def sole_use(folder: Path, name: str = "rollbook") -> Iterator[None]:
     """Holds a data folder against other servers. The system lets go if this process dies."""
-    lock = FileLock(folder / "rollbook.lock", blocking=False)
+    lock = FileLock(folder / f"{name}.lock", blocking=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
@@ -39,7 +39,7 @@ async def open_hub(config: Config) -> AsyncIterator[Hub]:
         store = await open_store(config)
         stack.push_async_callback(store.close)
         keyring = await Keyring.of(store, config.host_key)
-        bus = await open_bus(config, keyring.deployment)
+        bus = await open_bus(config, keyring.bus_key(store.identity))
         stack.push_async_callback(bus.close)
         hub = Hub(store, bus, keyring, Limits(config.rate_limit))
         stack.push_async_callback(hub.stop)

@@ -43,7 +43,6 @@ class Keyring:
         self._signer = Ed25519PrivateKey.from_private_bytes(self._derive("signing"))
         self.public_key = self._signer.public_key().public_bytes_raw().hex()
         self.host_key = (host_key or "").strip() or _typeable(self._derive("host")[:15])
-        self.deployment = self._derive("deployment")[:8].hex()
 
     @classmethod
     async def of(cls, store: Store, host_key: str | None = None) -> "Keyring":
@@ -51,6 +50,10 @@ class Keyring:
 
     def is_host(self, key: str) -> bool:
         return hmac.compare_digest(key.strip().encode(), self.host_key.encode())
+
+    def bus_key(self, database: str) -> bytes:
+        """A copy of a database has the same secret, and its nodes must not be believed."""
+        return self._derive("bus", database)
 
     def dice_key(self, campaign: str) -> bytes:
         return self._derive("dice", campaign)

@@ -16,6 +16,8 @@ from rollbook_server.errors import CannotStart
 from rollbook_server.installation import open_hub, sole_use
 from rollbook_server.live.hub import Hub
 from rollbook_server.live.room import now
+from rollbook_server.operating import metrics
+from rollbook_server.stores import sqlite_path
 from rollbook_server.web import links
 from rollbook_server.web.app import make_app
 
@@ -27,14 +29,22 @@ _DAY = 24 * 60 * 60 * 1000
 
 async def serve(config: Config) -> None:
     with ExitStack() as stack:
-        if config.database is None:
-            stack.enter_context(sole_use(config.data))
+        if (file := sqlite_path(config)) is not None:
+            if config.redis:
+                raise CannotStart(
+                    "--redis joins nodes that share a database, so add --database postgresql://…"
+                )
+            stack.enter_context(sole_use(file.parent, file.stem))
         listener = stack.enter_context(_listen(config))
         config = replace(config, port=listener.getsockname()[1])
+        if config.metrics_port is not None:
+            port = stack.enter_context(metrics.exposed(config.metrics_host, config.metrics_port))
+            config = replace(config, metrics_port=port)
         async with open_hub(config) as hub:
-            for campaign in await hub.store.abandoned(now() - _DAY):
-                await hub.store.discard(campaign)
-            demos = await add_demos(hub) if config.demo else []
+            async with hub.store.alone():
+                for campaign in await hub.store.abandoned(now() - _DAY):
+                    await hub.store.discard(campaign)
+                demos = await add_demos(hub) if config.demo else []
             hub.start()
             server = uvicorn.Server(_settings(config, hub))
             # Uvicorn raises the signal again once it has stopped; the store must still close.
@@ -96,6 +106,10 @@ def _greeting(config: Config, hub: Hub, demos: list[tuple[str, str, str]]) -> st
         lines += ["", f"  Look around “{name}” as its GM:  {links.seat_url(base, campaign, token)}"]
     if config.host not in links.EVERYWHERE and links.is_loopback(config.host):
         lines.append("Only this machine can reach it. To let friends in, add --host 0.0.0.0")
-    if config.database is None:
-        lines.append(f"Campaigns are kept in {config.data}")
+    if (file := sqlite_path(config)) is not None:
+        lines.append(f"Campaigns are kept in {file if config.database else config.data}")
+    elif not config.redis:
+        lines.append("If other nodes share this database, add --redis so that they hear at once.")
+    if config.metrics_port is not None:
+        lines.append(f"Metrics are at http://{config.metrics_host}:{config.metrics_port}/metrics")
     return "\n".join(lines)

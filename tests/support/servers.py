@@ -42,7 +42,8 @@ class Server:
         self.port = 0
         self.process = None
         self._args = [*program, "serve", "--data", str(self.data), *map(str, args)]
-        self._settings = {"ROLLBOOK_HOST_KEY": HOST_KEY, "ROLLBOOK_RATE_LIMIT": 0} | settings
+        usual = {"ROLLBOOK_HOST_KEY": HOST_KEY, "ROLLBOOK_RATE_LIMIT": 0, "ROLLBOOK_DEBUG": 1}
+        self._settings = usual | settings
         self._log = folder / "server.log"
 
     def __enter__(self):

@@ -5,5 +5,13 @@ from rollbook_server.buses.memory import MemoryBus
 from rollbook_server.config import Config
 
 
-async def open_bus(config: Config, deployment: str) -> Bus:
-    return MemoryBus()
+async def open_bus(config: Config, key: bytes) -> Bus:
+    """Nodes hear each other if they have the same key."""
+    if not config.redis:
+        return MemoryBus()
+    # Loaded only now, which spares the usual start its time and memory.
+    from rollbook_server.buses.redis import RedisBus
+
+    bus = RedisBus(config.redis.strip(), key)
+    await bus.open()
+    return bus

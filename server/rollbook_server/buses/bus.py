@@ -12,6 +12,8 @@ class Subscriber(Protocol):
 
 
 class Bus(Protocol):
+    answering: bool  # as far as this node knows, messages are getting through
+
     def subscribe(self, channel: str, subscriber: Subscriber) -> None:
         """A channel has one subscriber on each node."""
 

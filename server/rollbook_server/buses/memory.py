@@ -9,6 +9,7 @@ class MemoryBus:
     """Buses that share one list of peers hear each other."""
 
     def __init__(self, peers: list["MemoryBus"] | None = None) -> None:
+        self.answering = True
         self._peers = [] if peers is None else peers
         self._peers.append(self)
         self._subscribers: dict[str, Subscriber] = {}

@@ -23,7 +23,8 @@ Data = Annotated[
 Database = Annotated[
     str | None,
     typer.Option(
-        envvar="ROLLBOOK_DATABASE", help="A postgresql:// URL, to use in place of SQLite."
+        envvar="ROLLBOOK_DATABASE",
+        help="postgresql://USER:PASSWORD@HOST/DATABASE, or sqlite:///FILE.",
     ),
 ]
 

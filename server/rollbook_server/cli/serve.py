@@ -1,6 +1,5 @@
 """`rollbook serve` and `rollbook link`."""
 
-import logging
 from typing import Annotated
 
 import typer
@@ -10,6 +9,7 @@ from rollbook.terminal import printable
 from rollbook_server import serving
 from rollbook_server.cli.common import DEFAULT_DATA, Data, Database, fail, run
 from rollbook_server.config import DEFAULT_RATE_LIMIT, Config
+from rollbook_server.operating.logs import LogFormat, start_logging
 
 HostKey = Annotated[
     str | None,
@@ -44,13 +44,31 @@ def serve(
         bool,
         typer.Option("--demo", envvar="ROLLBOOK_DEMO", help="Add campaigns to look around in."),
     ] = False,
+    metrics_port: Annotated[
+        int | None,
+        typer.Option(
+            envvar="ROLLBOOK_METRICS_PORT", min=0, max=65535, help="Serve Prometheus metrics here."
+        ),
+    ] = None,
+    metrics_host: Annotated[
+        str, typer.Option(envvar="ROLLBOOK_METRICS_HOST", help="Keep it off the public network.")
+    ] = "127.0.0.1",
+    log_format: Annotated[
+        LogFormat, typer.Option(envvar="ROLLBOOK_LOG_FORMAT", case_sensitive=False)
+    ] = LogFormat.TEXT,
+    debug: Annotated[
+        bool,
+        typer.Option(
+            "--debug", envvar="ROLLBOOK_DEBUG", help="Log errors in full. They may quote secrets."
+        ),
+    ] = False,
 ) -> None:
     """Run the server."""
     if public_url:
         public_url = public_url.strip().rstrip("/") + "/"
         if not public_url.lower().startswith(("http://", "https://")):
             fail("--public-url starts with http:// or https://.")
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    start_logging(log_format, debug)
     config = Config(
         data=data.expanduser(),
         host=host.strip(),
@@ -61,6 +79,8 @@ def serve(
         public_url=public_url,
         rate_limit=rate_limit,
         demo=demo,
+        metrics_host=metrics_host.strip(),
+        metrics_port=metrics_port,
     )
     run(serving.serve(config))
 

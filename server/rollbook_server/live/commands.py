@@ -12,11 +12,20 @@ from rollbook_server.errors import Unavailable
 from rollbook_server.keyring import command_key
 from rollbook_server.live.hub import Hub
 from rollbook_server.live.room import AlreadyStored, Room
+from rollbook_server.operating import metrics
 from rollbook_server.stores.store import Bearer
 
 
 async def send(hub: Hub, room: Room, bearer: Bearer, envelope: Envelope) -> int:
     """The seq of the command's entry, whether it is stored now or was before."""
+    try:
+        return await _send(hub, room, bearer, envelope)
+    except Refusal as refusal:
+        metrics.REFUSALS.labels(refusal.status).inc()
+        raise
+
+
+async def _send(hub: Hub, room: Room, bearer: Bearer, envelope: Envelope) -> int:
     key = command_key(bearer.seat, envelope.id)
     try:
         hub.limits.commands.take((room.campaign, bearer.seat))
@@ -46,7 +55,6 @@ def _order(room: Room, seat: str, envelope: Envelope) -> Order:
         order.nonce, order.nonce_by = envelope.nonce.lower(), "device"
     elif command.rolls:
         order.nonce = secrets.token_hex(32)
-    order.seek_witness = command.rolls and bool(room.company.witnesses_for(seat))
     return order
 
 
@@ -55,6 +63,7 @@ async def _commit(hub: Hub, room: Room, bearer: Bearer, order: Order, key: bytes
         room.require_seated(bearer)
         return order
 
+    order.seek_witness = order.command.rolls and await room.company.has_witness_for(order.seat)
     if not order.seek_witness:
         return (await room.commit(prepare, key)).seq
     # A seat's rolls take turns: two pledged on one commitment would waste a witness's answer.

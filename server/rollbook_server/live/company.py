@@ -14,6 +14,7 @@ from rollbook_server.stores.store import Bearer
 
 PRESENCE_LAPSES = 12.0
 WITNESS_WAIT = 1.0
+ROLL_CALL = 0.3  # how long other nodes get to say who is online, when a campaign is loaded
 LINK_IS_DEAD = "This link no longer opens a seat. Ask the GM for a new one."
 
 
@@ -23,11 +24,12 @@ def opens(table: Table, bearer: Bearer) -> bool:
 
 
 class Company:
-    def __init__(self, node: str, tell: Callable[[News], None]) -> None:
+    def __init__(self, node: str, tell: Callable[[News], None], shared: bool) -> None:
         self.outboxes: list[Outbox] = []
         self._node = node
         self._tell = tell
         self._elsewhere: dict[str, tuple[Present, float]] = {}
+        self._roll_call_ends = time.monotonic() + shared * ROLL_CALL
         self._shown: list[str] = []
         self._last_witness = ""
         self._rolling: dict[str, asyncio.Lock] = {}
@@ -76,7 +78,7 @@ class Company:
         match news:
             case Present():
                 self._elsewhere[news.node] = news, time.monotonic()
-                if news.asking:
+                if news.asking and self.outboxes:
                     self.announce()
                 self._show_presence()
             case Summoned() if news.to_node == self._node:
@@ -87,7 +89,15 @@ class Company:
     def rolling(self, seat: str) -> asyncio.Lock:
         return self._rolling.setdefault(seat, asyncio.Lock())
 
-    def witnesses_for(self, roller: str) -> list[str]:
+    async def has_witness_for(self, roller: str) -> bool:
+        # A roll may be the very request that loaded the campaign on this node.
+        while not self._witnesses_for(roller):
+            if time.monotonic() >= self._roll_call_ends:
+                return False
+            await asyncio.sleep(0.01)
+        return True
+
+    def _witnesses_for(self, roller: str) -> list[str]:
         seats = {outbox.bearer.seat for outbox in self.outboxes if outbox.witness}
         for present, _ in self._elsewhere.values():
             seats.update(present.witnesses)
@@ -95,7 +105,7 @@ class Company:
 
     async def summon(self, roller: str, commitment: str, pledge: str) -> Witness | None:
         """A nonce from the next seat in rotation, or None if it doesn't answer in time."""
-        seats = self.witnesses_for(roller)
+        seats = self._witnesses_for(roller)
         if not seats:
             return None
         seat = next((seat for seat in seats if seat > self._last_witness), seats[0])
@@ -106,8 +116,9 @@ class Company:
         try:
             if not self._summon_here(seat, text_of(request)):
                 # One device answers: a second answer would go unused, and be reported.
-                nodes = [n for n, (at, _) in self._elsewhere.items() if seat in at.witnesses]
-                self._tell(Summoned(self._node, seat, text_of(request), nodes[0]))
+                # The node that spoke last is the likeliest to be alive.
+                nodes = [(t, n) for n, (at, t) in self._elsewhere.items() if seat in at.witnesses]
+                self._tell(Summoned(self._node, seat, text_of(request), max(nodes)[1]))
             async with asyncio.timeout(WITNESS_WAIT):
                 return Witness(seat, await answer)
         except TimeoutError:

@@ -19,6 +19,7 @@ from rollbook_server.keyring import Keyring, token_digest
 from rollbook_server.limits import Limits
 from rollbook_server.live.history import History
 from rollbook_server.live.room import Node, Room
+from rollbook_server.operating import metrics
 from rollbook_server.stores.store import Bearer, Store
 
 POLL_SECONDS = 1.0
@@ -47,6 +48,12 @@ class Hub:
     def start(self) -> None:
         self.spawn(self._keep_time())
         self.spawn(self._poll())
+        # These are read on the metrics' own thread, hence the copy.
+        metrics.SOCKETS.set_function(
+            lambda: sum(len(room.company.outboxes) for room in self.rooms.copy().values())
+        )
+        metrics.CAMPAIGNS.set_function(lambda: len(self.rooms))
+        metrics.DATABASE_UP.set_function(lambda: self.store.answering)
 
     async def stop(self) -> None:
         tasks = [*self._tasks, *self._loading.values()]
@@ -99,7 +106,9 @@ class Hub:
 
     async def _keep_time(self) -> None:
         for beat in count():
+            due = time.monotonic() + POLL_SECONDS
             await asyncio.sleep(POLL_SECONDS)
+            metrics.LAG.set(max(0, time.monotonic() - due))
             idle = time.monotonic() - IDLE_SECONDS
             # A share of the rooms each second, so that their heartbeats don't all come at once.
             for campaign, room in list(self.rooms.items()):
@@ -128,21 +137,13 @@ class Hub:
                 heads = await self.store.heads([room.campaign for room in watched])
             except Unavailable:
                 continue
-            behind = [
-                room.catch_up()
-                for room, seq in zip(watched, seen, strict=True)
-                if not seq <= heads.get(room.campaign, 0) <= room.state.seq
-            ]
-            for outcome in await asyncio.gather(*behind, return_exceptions=True):
-                _report(outcome)
+            for room, seq in zip(watched, seen, strict=True):
+                if not seq <= heads.get(room.campaign, 0) <= room.state.seq:
+                    room.look_up()
 
     def _reap(self, task: asyncio.Task[Any]) -> None:
         self._tasks.discard(task)
-        if not task.cancelled():
-            _report(task.exception())
-
-
-def _report(outcome: object) -> None:
-    # The store has already logged an outage, and the next poll tries again.
-    if isinstance(outcome, Exception) and not isinstance(outcome, Unavailable):
-        log.error("Background work failed.", exc_info=outcome)
+        error = None if task.cancelled() else task.exception()
+        # The store has already logged an outage, and the next poll tries again.
+        if error is not None and not isinstance(error, Unavailable):
+            log.error("Background work failed.", exc_info=error)

@@ -13,6 +13,10 @@ class Committed(_News, frozen=True, tag="committed"):
     entry: bytes
 
 
+class Waiting(_News, frozen=True, tag="waiting"):
+    """A command at this node keeps losing the race to append. The others let it go first."""
+
+
 class Present(_News, frozen=True, tag="present"):
     """All the seats that are online at one node. It lapses unless it is said again."""
 
@@ -33,7 +37,7 @@ class Testified(_News, frozen=True, tag="testified"):
     nonce: str
 
 
-News = Committed | Present | Summoned | Testified
+News = Committed | Waiting | Present | Summoned | Testified
 
 encode_news = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(News).decode

@@ -1,9 +1,11 @@
 """One live campaign and its commit loop: decide, append, and only then let anyone see."""
 
 import asyncio
+import logging
 import os
 import time
 from collections.abc import Callable, Coroutine, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,14 +24,18 @@ from rollbook_server.keyring import Keyring
 from rollbook_server.live import snapshots
 from rollbook_server.live.company import LINK_IS_DEAD, Company, opens
 from rollbook_server.live.history import History
-from rollbook_server.live.news import Committed, News, decode_news, encode_news
+from rollbook_server.live.news import Committed, News, Waiting, decode_news, encode_news
 from rollbook_server.live.outbox import text_of
 from rollbook_server.live.updates import Updates
+from rollbook_server.operating import metrics
 from rollbook_server.stores import store as stores
 from rollbook_server.stores.store import Append, Bearer, Conflict, Row, Statement, Store
 
-MOST_ATTEMPTS = 50
+RACE_SECONDS = 10.0  # how long a command keeps trying while other nodes get in first
+COURTESY_SECONDS = 0.1  # how long a command stands back for another node's that is waiting
 MOST_HEARD = 100
+
+log = logging.getLogger("rollbook")
 
 # Gives what must be stored along with an entry, from the state after it.
 Also = Callable[[State], Sequence[Statement]]
@@ -60,7 +66,7 @@ class Room:
         self.rulebook = rulebook
         self.state = state
         self.history = History(node.store, campaign, rulebook)
-        self.company = Company(node.id, self._tell)
+        self.company = Company(node.id, self._tell, node.store.shared)
         self.bearers: dict[bytes, Bearer] = {}
         self.used = time.monotonic()
         self.in_doubt = False  # the store may hold entries that this room hasn't seen
@@ -70,6 +76,10 @@ class Room:
         self._lock = asyncio.Lock()
         self._views: Views | None = None
         self._heard: dict[int, bytes] = {}
+        self._behind = False  # the store is known to hold more than was heard
+        self._following = False
+        self._waiting: dict[str, float] = {}  # other nodes, and until when to stand back for each
+        self._nobody_waits = asyncio.Event()
 
     @property
     def views(self) -> Views:
@@ -95,10 +105,15 @@ class Room:
         self, prepare: Callable[[State], Order], key: bytes | None, also: Also | None = None
     ) -> State:
         """`prepare` checks the sender against the state, each time the command is decided."""
+        arrived = time.monotonic()
         async with self._lock:
+            if self._waiting:
+                await self._stand_back()
             if self.in_doubt or self.failure:
                 await self._catch_up()
-            for _ in range(MOST_ATTEMPTS):
+            deadline = time.monotonic() + RACE_SECONDS
+            while time.monotonic() < deadline:
+                await self._follow_heard()
                 try:
                     record, state = await self._write(prepare(self.state))
                 except Refusal:
@@ -107,8 +122,11 @@ class Room:
                     raise
                 try:
                     await self._append(record, state, key, also)
+                    metrics.COMMITS.observe(time.monotonic() - arrived)
                     return state
                 except Conflict:
+                    metrics.CONFLICTS.inc()
+                    self._tell(Waiting(self._node.id))
                     moved = await self._catch_up()
                     if key and await self._node.store.seq_of(self.campaign, key):
                         raise AlreadyStored("That was sent before.") from None
@@ -121,31 +139,51 @@ class Room:
         if self._node.store.shared or self.in_doubt:
             head = await self._head()
             if head != self.state.seq or self.in_doubt:
-                await self.catch_up()
+                async with self._lock:
+                    await self._follow_heard()
+                    if head != self.state.seq or self.in_doubt:
+                        await self._catch_up()
 
-    async def catch_up(self) -> None:
-        async with self._lock:
-            await self._catch_up()
+    def look_up(self) -> None:
+        """Catch up with the store, in the background."""
+        self._behind = True
+        self._follow_soon()
 
     def subscribed(self) -> None:
         if self._node.store.shared:
             self.company.announce(asking=True)
-            self._node.spawn(self.catch_up())
+            self.look_up()
 
     def heard(self, message: bytes) -> None:
         news = decode_news(message)
-        if news is None or news.node == self._node.id:
+        if news is None or news.node == self._node.id or self.failure:
             return
-        if not isinstance(news, Committed):
-            self.company.hear(news)
-        elif news.seq > self.state.seq and len(self._heard) < MOST_HEARD:
-            self._heard[news.seq] = news.entry
-            if len(self._heard) == 1:
-                self._node.spawn(self._follow_heard())
+        match news:
+            case Committed():
+                if self._waiting.pop(news.node, None) and not self._waiting:
+                    self._nobody_waits.set()
+                if len(self._heard) < MOST_HEARD:
+                    self._heard[news.seq] = news.entry
+                    self._follow_soon()
+                else:
+                    self.look_up()
+            case Waiting():
+                self._waiting[news.node] = time.monotonic() + COURTESY_SECONDS
+                self._nobody_waits.clear()
+            case _:
+                self.company.hear(news)
 
     def _tell(self, news: News) -> None:
-        if self._node.store.shared:
+        # A room that has failed is replaced, and mustn't speak over the new one.
+        if self._node.store.shared and not self.failure:
             self._node.bus.publish(self.campaign, encode_news(news))
+
+    async def _stand_back(self) -> None:
+        """The node that appended last has a head start, and could keep it for ever."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(max(self._waiting.values()) - time.monotonic()):
+                await self._nobody_waits.wait()
+        self._waiting.clear()
 
     async def _write(self, order: Order) -> tuple[Record, State]:
         if not isinstance(order.command, Citing):
@@ -210,26 +248,33 @@ class Room:
             if not await self._follow(entry):
                 raise self._fail(f"entry {entry.seq} doesn't follow from those before it")
         self.in_doubt = False
+        if head > start:
+            metrics.FOLLOWED.labels("database").inc(head - start)
         return head > start
 
-    async def _follow_heard(self) -> None:
-        async with self._lock:
-            try:
-                while self._heard:
-                    seq = min(self._heard)
-                    # It stays in `_heard` meanwhile, so that `heard` starts no second task.
-                    if seq > self.state.seq and not await self._follow_news(self._heard[seq]):
-                        await self._catch_up()
-                    del self._heard[seq]
-            finally:
-                self._heard.clear()
+    def _follow_soon(self) -> None:
+        if not self._following:
+            self._following = True
+            self._node.spawn(self._follow_in_turn())
 
-    async def _follow_news(self, entry: bytes) -> bool:
-        try:
-            decoded = decode_entry(entry)
-        except ValueError:
-            return False
-        return await self._follow(decoded)
+    async def _follow_in_turn(self) -> None:
+        async with self._lock:
+            self._following = False
+            await self._follow_heard()
+            if self._behind:
+                self._behind = False
+                await self._catch_up()
+
+    async def _follow_heard(self) -> None:
+        """Take in what was heard so far. More may keep coming, and others wait for the lock."""
+        heard, self._heard = self._heard, {}
+        for seq in sorted(heard):
+            if seq <= self.state.seq:
+                continue
+            if await self._follow(decode_entry(heard[seq])):
+                metrics.FOLLOWED.labels("redis").inc()
+            else:
+                await self._catch_up()
 
     async def _follow(self, entry: Entry) -> bool:
         """Take in an entry that was stored by someone else, if it is the next one."""
@@ -247,5 +292,6 @@ class Room:
 
     def _fail(self, cause: str) -> Unavailable:
         self.failure = f"This campaign can't be served: {cause}."
+        log.error(self.failure, extra={"campaign": self.campaign})
         self.company.dismiss(CLOSE_UNAVAILABLE, "This campaign can't be served just now.")
         return Unavailable(self.failure)

@@ -63,6 +63,10 @@ class SqliteStore(Store):
         self._connections: list[sqlite3.Connection] = []
         self._complaint = ""
 
+    @property
+    def answering(self) -> bool:
+        return not self._complaint
+
     async def open(self) -> None:
         try:
             # It holds the installation's secret, so only its owner may read it.

@@ -6,6 +6,7 @@ Any call raises `Unavailable` when the database can't be reached or written.
 import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
@@ -65,8 +66,14 @@ class Store(ABC):
     shared: ClassVar[bool]  # other nodes may write to it
 
     def __init__(self) -> None:
+        self.identity = ""  # tells a shared database from its copies
         self._waiting: list[tuple[Append, asyncio.Future[bool]]] = []
         self._committer: asyncio.Task[None] | None = None
+
+    @property
+    @abstractmethod
+    def answering(self) -> bool:
+        """False from a failure of the database until it works again."""
 
     @abstractmethod
     async def open(self) -> None:
@@ -85,6 +92,10 @@ class Store(ABC):
     @abstractmethod
     async def _append_all(self, appends: Sequence[Append]) -> list[bool]:
         """One durable commit. False for each that was in conflict, and so left out."""
+
+    def alone(self) -> AbstractAsyncContextManager[None]:
+        """For the chores of starting, which nodes do one at a time."""
+        return nullcontext()
 
     async def append(self, append: Append) -> None:
         """Returns once the entry is durable. Appends that wait together commit together."""

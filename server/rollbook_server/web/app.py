@@ -19,7 +19,7 @@ from rollbook_domain.schema import schema
 from rollbook_server.config import Config
 from rollbook_server.errors import Broken, Unavailable
 from rollbook_server.live.hub import Hub
-from rollbook_server.web import lobby, play, record, socket
+from rollbook_server.web import health, lobby, play, record, socket
 from rollbook_server.web.exchange import answer, refusal_answer
 
 PAGE = Path(__file__).parent.parent / "static"
@@ -46,7 +46,7 @@ def make_app(config: Config, hub: Hub) -> Starlette:
     app = Starlette(
         routes=[
             Mount("/api/v1", routes=api),
-            Route("/healthz", _health),
+            *health.ROUTES,
             Mount("/", _Page(directory=PAGE, html=True, check_dir=False)),
         ],
         middleware=[
@@ -59,10 +59,6 @@ def make_app(config: Config, hub: Hub) -> Starlette:
     )
     app.state.config, app.state.hub = config, hub
     return app
-
-
-async def _health(request: Request) -> Response:
-    return answer({"status": "ok"})
 
 
 async def _schema(request: Request) -> Response:

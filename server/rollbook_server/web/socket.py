@@ -206,6 +206,6 @@ class _Conversation:
         except Refusal as refusal:
             return _refused(frame.id, refusal)
         except Exception:
-            log.exception("A command failed in campaign %s.", self._room.campaign)
+            log.exception("A command failed.", extra={"campaign": self._room.campaign})
             return _refused(frame.id, Broken())
         return text_of(frames.Ack(frame.id, seq))

@@ -1,0 +1,167 @@
+"""Two nodes are one server."""
+
+import asyncio
+import re
+
+import msgspec
+import pytest
+
+import rollbook
+from tests.support.nodes import at, metrics_of
+from tests.support.servers import seated
+from tests.support.services import channels, eventually
+
+ROLL = {"type": "roll_dice", "expression": "3d6"}
+
+
+def say(text, **more):
+    return {"type": "say", "text": text, **more}
+
+
+def bodies(entry):
+    return [msgspec.json.decode(part.body) for part in entry.parts if part.body]
+
+
+def part(entry, kind):
+    return next(body for body in bodies(entry) if body["type"] == kind)
+
+
+async def entry_at(seat, seq):
+    return [entry async for entry in seat.entries(seq - 1)][0]  # noqa: RUF015
+
+
+async def refusal(sending):
+    with pytest.raises(rollbook.Refused) as refused:
+        await sending
+    return refused.value
+
+
+async def test_a_roll_reaches_the_other_node_through_redis(pair, apart):
+    async with apart.gm.live() as gm, apart.ana.live() as ana:
+        await gm.until(lambda view: apart.ana.id in gm.online)
+        before = (await metrics_of(pair[1])).get("rollbook_followed_entries_total:redis", 0)
+        seqs = [await gm.send(ROLL) for _ in range(10)]
+        await ana.reach(seqs[-1])
+        updates = aiter(ana)
+        heard = [(await anext(updates)).entry for _ in seqs]
+        await updates.aclose()
+        assert ana.view == await apart.ana.view()
+    assert heard == [entry async for entry in apart.ana.entries(seqs[0] - 1)]
+    assert (await metrics_of(pair[1]))["rollbook_followed_entries_total:redis"] > before
+
+
+async def test_commands_sent_at_once_on_both_nodes_are_each_stored_once_and_take_turns(apart):
+    async with apart.gm.live() as gm, apart.ana.live() as ana:
+        await gm.until(lambda view: apart.ana.id in gm.online)
+        texts = [f"{who} {n}" for who in ("gm", "ana") for n in range(150)]
+        seqs = await asyncio.gather(*((gm if "gm" in t else ana).send(say(t)) for t in texts))
+    log = {entry.seq: bodies(entry)[1] async for entry in apart.gm.entries(3)}
+    assert log == {seq: say(text) for seq, text in zip(seqs, texts, strict=True)}
+    gms, anas = seqs[:150], seqs[150:]
+    assert (gms, anas) == (sorted(gms), sorted(anas))
+    assert max(gms[0], anas[0]) < min(gms[-1], anas[-1])
+
+
+async def test_one_id_sent_to_both_nodes_at_once_rolls_once(pair, apart):
+    async with at(pair[0], apart.ana) as twin:
+        for number in range(10):
+            sending = [seat.send(ROLL, id=f"r{number}") for seat in (twin, apart.ana)]
+            assert await asyncio.gather(*sending) == [4 + number] * 2
+        assert (await refusal(twin.send(say("Other"), id="r0"))).code == "id_reused"
+    assert await apart.head() == 13
+
+
+async def test_one_join_sent_to_both_nodes_at_once_takes_one_seat(pair, apart):
+    asked = {"invite": (await apart.gm.invite()).invite, "name": "Cat", "id": "once"}
+    one, two = await asyncio.gather(*(s.post("seats", dict, asked) for s in (apart.gm, apart.ana)))
+    assert (one["seat"], one["token"]) == (two["seat"], two["token"])
+    assert await apart.head() == 4
+
+
+async def test_presence_follows_sockets_on_either_node(apart):
+    async with apart.gm.live() as gm:
+        async with apart.ana.live() as ana:
+            await gm.until(lambda view: gm.online == [apart.gm.id, apart.ana.id])
+            await ana.until(lambda view: ana.online == [apart.gm.id, apart.ana.id])
+        await gm.until(lambda view: gm.online == [apart.gm.id])
+
+
+async def test_a_device_on_the_other_node_witnesses_the_gms_roll(apart):
+    async with apart.gm.live() as gm, apart.ana.live():
+        await gm.until(lambda view: apart.ana.id in gm.online)
+
+        # A busy machine may miss the second that a witness is given.
+        async def witnessed():
+            return part(await entry_at(apart.gm, await gm.send(ROLL)), "dice_drawn")["witness"]
+
+        assert (await eventually(witnessed))["seat"] == apart.ana.id
+
+
+async def test_a_roll_that_loads_its_campaign_on_a_node_is_witnessed_too(pair):
+    async def witnessed():
+        async with seated(pair[0].url) as table, table.ana.live(), at(pair[1], table.gm) as gm:
+            sent = await gm.post("commands", dict, {"id": "first", "command": ROLL})
+            return part(await entry_at(gm, sent["seq"]), "dice_drawn")["witness"]
+
+    assert (await eventually(witnessed))["seat"] == "s2"
+
+
+@pytest.mark.parametrize("how", ["removed", "given a new link"])
+async def test_a_link_that_is_ended_on_one_node_is_dead_on_the_other(pair, apart, how):
+    async with apart.ana.live() as ana:
+        if how == "removed":
+            await apart.gm.send({"type": "remove_seat", "seat": apart.ana.id})
+        else:
+            token = (await apart.gm.renew_link(apart.ana.id)).token
+            async with rollbook.Seat(pair[1].url, apart.campaign, token) as renewed:
+                assert (await renewed.view())["you"]["seat"] == apart.ana.id
+        await apart.gm.send(say("Not for her"))
+        assert (await refusal(apart.ana.send(say("Still here")))).status == 401
+        assert (await refusal(apart.ana.view())).status == 401
+        assert (await refusal(ana.reach(4))).status == 401
+        assert ana.seq == 3
+
+
+async def test_an_undo_on_one_node_takes_back_what_was_done_on_the_other(pair, apart):
+    async with apart.ana.live() as ana, at(pair[1], apart.gm) as gm_there:
+        await gm_there.send({"type": "create_clock", "name": "Alarm", "size": 6})
+        (clock,) = (await apart.gm.view())["clocks"]
+        ticked = await gm_there.send({"type": "tick_clock", "clock": clock, "ticks": 2})
+        undone = await apart.gm.send({"type": "undo", "seq": ticked})
+        await ana.reach(undone)
+        assert ana.view["clocks"][clock]["filled"] == 0
+        await ana.reach(await gm_there.send({"type": "undo", "seq": undone}))
+        assert ana.view["clocks"][clock]["filled"] == 2
+        assert await gm_there.view() == await apart.gm.view()
+
+
+async def test_a_whisper_stays_a_whisper_on_the_other_node(apart):
+    async with apart.ana.live() as ana, apart.ben.live() as ben:
+        await apart.gm.send(say("The duke did it", audience="gm"))
+        await apart.ben.send(say("I lift the purse", audience="gm"))
+        heard = {}
+        for name, live in (("ana", ana), ("ben", ben)):
+            updates = aiter(live)
+            heard[name] = msgspec.json.encode([await anext(updates) for _ in range(2)])
+            await updates.aclose()
+    assert [b"duke" in heard["ana"], b"purse" in heard["ana"]] == [False, False]
+    assert [b"duke" in heard["ben"], b"purse" in heard["ben"]] == [False, True]
+
+
+async def test_a_node_subscribes_only_to_the_campaigns_that_it_serves(pair, redis_url):
+    async with seated(pair[0].url) as table, at(pair[1], table.ana) as ana:
+
+        def listening():
+            return list(channels(redis_url, f"rollbook:*:{table.campaign}").values())
+
+        assert await eventually(listening) == [1]
+        await ana.view()
+        await eventually(lambda: listening() == [2])
+
+
+async def test_nodes_that_start_together_add_each_demo_once(pair):
+    links = [re.findall(r"#/c/(demo-\w+)/seat/(\w+)", node.output) for node in pair]
+    assert links[0] == links[1]
+    for campaign, token in links[0]:
+        async with rollbook.Seat(pair[0].url, campaign, token) as gm, at(pair[1], gm) as twin:
+            assert await gm.view() == await twin.view()

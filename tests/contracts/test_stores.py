@@ -1,0 +1,211 @@
+"""What every store promises. Each test runs on SQLite and on PostgreSQL."""
+
+import asyncio
+
+import pytest
+
+from rollbook_server.config import Config
+from rollbook_server.errors import Unavailable
+from rollbook_server.stores import open_store
+from rollbook_server.stores.store import (
+    MOST_IN_ONE_COMMIT,
+    Append,
+    Bearer,
+    Conflict,
+    Listing,
+    Row,
+    rewrite_entry,
+    save_name,
+    save_token,
+)
+from tests.support.services import connected, new_database
+
+TABLES = ("settings", "campaigns", "entries", "tokens", "snapshots", "files", "campaign_settings")
+
+
+@pytest.fixture(scope="module")
+def one_database(postgres_url):
+    with new_database(postgres_url) as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def config(request, tmp_path):
+    shared = request.param == "postgresql"
+    return Config(tmp_path, database=request.getfixturevalue("one_database") if shared else None)
+
+
+@pytest.fixture
+async def store(config):
+    if config.database:
+        async with connected(config.database) as connection:
+            await connection.execute(f"DROP TABLE IF EXISTS migrations, {', '.join(TABLES)}")
+    opened = await open_store(config)
+    for at, campaign in enumerate(("b", "a")):
+        await opened.begin(campaign, "rebels", at)
+    yield opened
+    await opened.close()
+
+
+def row(seq, mark=""):
+    return Row(seq, f"hash{seq}{mark}", f"entry{seq}{mark}".encode())
+
+
+def next_entry(seq, campaign="a", mark="", key=None, also=()):
+    return Append(campaign, row(seq, mark), f"hash{seq - 1}", key, also)
+
+
+async def outcomes(store, appends):
+    results = await asyncio.gather(*map(store.append, appends), return_exceptions=True)
+    return ["stored" if result is None else type(result).__name__ for result in results]
+
+
+async def test_entries_come_back_in_order_and_by_range(store):
+    for seq in range(1, 12):
+        await store.append(next_entry(seq))
+    assert await store.entries("a", 8, 11) == [b"entry9", b"entry10", b"entry11"]
+    assert await store.entries("a", 10, 2**53) == [b"entry11"]
+    assert await store.entries("b", 0, 11) == []
+    assert [await store.hash_at("a", seq) for seq in (2, 12, 2**53)] == ["hash2", None, None]
+
+
+async def test_bytes_are_kept_exactly(store):
+    odd = b'{"b":1,  "a":"\\u0000"}' + bytes(range(256)) * 4096
+    await store.append(Append("a", Row(1, "hash1", odd), "", b"\x00\xff"))
+    assert await store.entries("a", 0, 1) == [odd]
+    assert await store.seq_of("a", b"\x00\xff") == 1
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        next_entry(1, mark="again"),
+        next_entry(2, mark="again"),
+        next_entry(4),
+        Append("a", row(4), "hash2"),
+        Append("a", row(3), "another history"),
+        next_entry(3, key=b"first"),
+    ],
+    ids=["first again", "taken", "gap", "gap from the head", "other head", "known command"],
+)
+async def test_only_the_next_entry_of_a_new_command_is_taken(store, wrong):
+    await store.append(next_entry(1, key=b"first"))
+    await store.append(next_entry(2))
+    with pytest.raises(Conflict):
+        await store.append(wrong)
+    assert await store.entries("a", 0, 9) == [b"entry1", b"entry2"]
+
+
+async def test_a_command_is_known_in_its_own_campaign_only(store):
+    await store.append(next_entry(1, "a", key=b"k"))
+    await store.append(next_entry(1, "b"))
+    assert await store.seq_of("b", b"k") is None
+    await store.append(next_entry(2, "b", key=b"k"))
+    assert [await store.seq_of(campaign, b"k") for campaign in "ab"] == [1, 2]
+
+
+async def test_appends_that_commit_together_each_get_their_own_answer(store):
+    appends = [next_entry(1), next_entry(1, mark="rival"), next_entry(2, "b"), next_entry(2)]
+    assert await outcomes(store, appends) == ["stored", "Conflict", "Conflict", "stored"]
+    assert await store.heads(["a", "b", "unknown"]) == {"a": 2, "b": 0}
+
+
+async def test_more_appends_than_one_commit_takes_are_all_stored(store):
+    names = [f"c{number}" for number in range(MOST_IN_ONE_COMMIT + 20)]
+    begin = "INSERT INTO campaigns VALUES ($1, '', 'rebels', 0, 1)"
+    await store.transact([(begin, (name,)) for name in names])
+    assert set(await outcomes(store, [next_entry(1, name) for name in names])) == {"stored"}
+    assert await store.heads(names) == dict.fromkeys(names, 1)
+    assert await store.heads([]) == {}
+
+
+async def test_what_goes_with_an_entry_is_stored_only_if_the_entry_is(store):
+    def seating(mark):
+        return next_entry(1, mark=mark, also=[save_token("a", mark.encode(), Bearer(mark, 1))])
+
+    assert await outcomes(store, [seating("won"), seating("lost")]) == ["stored", "Conflict"]
+    assert await store.bearer("a", b"won") == Bearer("won", 1)
+    assert await store.bearer("a", b"lost") is None
+    assert await store.bearer("b", b"won") is None
+
+
+async def test_an_entry_is_not_stored_if_what_goes_with_it_fails(store):
+    twice = [save_token("a", b"t", Bearer("s1", 1))] * 2
+    with pytest.raises(Unavailable):
+        await store.append(next_entry(1, also=twice))
+    assert await store.entries("a", 0, 1) == []
+    assert await store.bearer("a", b"t") is None
+    await store.append(next_entry(1))
+
+
+async def test_a_transaction_is_all_or_nothing(store):
+    token = save_token("a", b"t", Bearer("s1", 1))
+    with pytest.raises(Unavailable):
+        await store.transact([token, save_name("a", "Half"), token])
+    assert await store.bearer("a", b"t") is None
+
+
+async def test_an_append_whose_sender_gave_up_spoils_no_other(store):
+    given_up = asyncio.create_task(store.append(next_entry(1, "b")))
+    kept = asyncio.create_task(store.append(next_entry(1)))
+    await asyncio.sleep(0)
+    given_up.cancel()
+    await kept
+    assert await store.entries("a", 0, 1) == [b"entry1"]
+
+
+async def test_an_erasure_rewrites_the_entry_and_keeps_its_hash(store):
+    await store.append(next_entry(1))
+    await store.append(next_entry(2, also=[rewrite_entry("a", 1, b"erased")]))
+    assert await store.entries("a", 0, 2) == [b"erased", b"entry2"]
+    assert await store.hash_at("a", 1) == "hash1"
+
+
+async def test_a_campaign_is_listed_once_it_is_finished(store):
+    name = "Ünal's \"$1\" 🎲'); --"
+    await store.extend("a", [row(1), row(2)])
+    await store.extend("b", [row(1)])
+    assert await store.campaigns() == []
+    assert [await store.is_ready("a"), await store.is_ready("unknown")] == [False, None]
+    await store.finish("a", name)
+    await store.finish("b", "Older")
+    assert await store.is_ready("a") is True
+    assert await store.campaigns() == [
+        Listing("b", "Older", "rebels", b"entry1"),
+        Listing("a", name, "rebels", b"entry2"),
+    ]
+
+
+async def test_only_an_unfinished_campaign_can_be_discarded(store):
+    for campaign in "ab":
+        await store.append(next_entry(1, campaign, also=[save_token(campaign, b"t", ("s1", 1))]))
+    await store.finish("b", "Kept")
+    assert [await store.abandoned(before) for before in (1, 2**42)] == [[], ["a"]]
+    for campaign in "ab":
+        await store.discard(campaign)
+    assert await store.heads(["a", "b"]) == {"b": 1}
+    assert [await store.bearer(campaign, b"t") for campaign in "ab"] == [None, Bearer("s1", 1)]
+
+
+async def test_a_snapshot_serves_only_the_code_that_made_it(store):
+    await store.save_snapshots("a", "old", [(200, b"old200"), (400, b"old400")])
+    await store.save_snapshots("a", "new", [(200, b"new200")])
+    asked = [("new", 199), ("new", 500), ("old", 399), ("old", 400)]
+    found = [await store.snapshot("a", *question) for question in asked]
+    assert found == [None, b"new200", None, b"old400"]
+
+
+async def test_of_settings_that_race_one_wins(store):
+    values = await asyncio.gather(*(store.setting("secret", bytes([n])) for n in range(6)))
+    assert len(set(values)) == 1
+    assert await store.setting("secret", b"later") == values[0]
+
+
+async def test_what_was_stored_is_there_when_opened_again(store, config):
+    await store.append(next_entry(1, key=b"k"))
+    again = await open_store(config)
+    try:
+        assert await again.entries("a", 0, 1) == [b"entry1"]
+        assert (await again.seq_of("a", b"k"), again.identity) == (1, store.identity)
+    finally:
+        await again.close()
