@@ -17,6 +17,8 @@ export interface Game<G = unknown> {
   pages(view: View<G>): Page[];
   /** A few words for the top bar, such as the phase. */
   status?(view: View<G>): string;
+  /** Shown above the prompts on every page, such as a guide to the turn. */
+  banner?(view: View<G>): ComponentChildren;
 }
 
 const games = import.meta.glob<Game>("./*/index.tsx", { import: "default" });

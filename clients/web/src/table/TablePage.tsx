@@ -118,6 +118,7 @@ function Seated({ game }: { game: Game }) {
       {looking && <Timeline />}
       <Tabs pages={pages} current={reading ? "story" : page.id} />
       <main ref={scroller}>
+        {game.banner?.(view)}
         <Prompts onAsked={toTop} />
         <PageBody key={page.id} page={page} />
       </main>
