@@ -3,12 +3,15 @@
 import msgspec
 
 from rollbook_domain import rebels, table, weaver
-from rollbook_domain.ledger import keys, proofs, undo
+from rollbook_domain.ledger import disputes, erasure, keys, proofs, reveals, undo
 from rollbook_domain.ledger.entries import FORMAT, Entry
 from rollbook_domain.ledger.rulebook import Rulebook, Unreadable
 from rollbook_domain.table.campaign import CampaignStarted
 
-SHARED = [*table.FEATURES, *(module.FEATURE for module in (keys, proofs, undo))]
+SHARED = [
+    *table.FEATURES,
+    *(module.FEATURE for module in (keys, proofs, undo, disputes, reveals, erasure)),
+]
 
 RULEBOOKS = {
     ruleset.name: Rulebook(ruleset, SHARED) for ruleset in (rebels.RULESET, weaver.RULESET)

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import NODEFAULT, Struct, inspect
 from msgspec.structs import astuple
 
-from rollbook_domain.ledger import drafts, entries, frames, views, wire
+from rollbook_domain.ledger import drafts, entries, frames, luck, views, wire
 from rollbook_domain.rulebooks import RULEBOOKS
 
 
@@ -23,6 +23,7 @@ def schema() -> dict[str, Any]:
         "server_frame": frames.ServerFrame,
         "entry_header": entries.Recorded,
         "draft": drafts.Draft,
+        "luck": luck.Luck,
     }
     for name, rulebook in RULEBOOKS.items():
         named[f"{name}_command"] = union[*rulebook.commands.values()]

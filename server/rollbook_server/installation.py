@@ -16,17 +16,28 @@ from rollbook_server.stores import open_store
 
 
 @contextmanager
-def sole_use(folder: Path, name: str = "rollbook") -> Iterator[None]:
-    """Holds a data folder against other servers. The system lets go if this process dies."""
-    lock = FileLock(folder / f"{name}.lock", blocking=False)
+def _writing_to(folder: Path) -> Iterator[None]:
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        yield
     except Timeout:
         raise CannotStart(f"Another Rollbook server is already using {folder}.") from None
     except OSError as error:
         cause = (error.strerror or str(error)).lower()
         raise CannotStart(f"Rollbook can't write to {folder}: {cause}.") from None
+
+
+def make_folder(folder: Path) -> None:
+    with _writing_to(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def sole_use(folder: Path, name: str = "rollbook") -> Iterator[None]:
+    """Holds a data folder against other servers. The system lets go if this process dies."""
+    make_folder(folder)
+    lock = FileLock(folder / f"{name}.lock", blocking=False)
+    with _writing_to(folder):
+        lock.acquire()
     try:
         yield
     finally:

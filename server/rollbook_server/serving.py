@@ -10,6 +10,7 @@ from urllib.parse import quote
 import uvicorn
 
 from rollbook_domain.ledger.wire import MOST_BYTES
+from rollbook_server.archive.backups import Backups
 from rollbook_server.config import Config
 from rollbook_server.demo import add_demos
 from rollbook_server.errors import CannotStart
@@ -18,6 +19,7 @@ from rollbook_server.live.hub import Hub
 from rollbook_server.live.room import now
 from rollbook_server.operating import metrics
 from rollbook_server.stores import sqlite_path
+from rollbook_server.stores.sqlite import SqliteStore
 from rollbook_server.web import links
 from rollbook_server.web.app import make_app
 
@@ -45,6 +47,11 @@ async def serve(config: Config) -> None:
                 for campaign in await hub.store.abandoned(now() - _DAY):
                     await hub.store.discard(campaign)
                 demos = await add_demos(hub) if config.demo else []
+            if isinstance(hub.store, SqliteStore):
+                backups = Backups(hub.store.path)
+                hub.node.scrubbers.append(backups.scrub)
+                if config.backups:
+                    hub.spawn(backups.keep_taking())
             hub.start()
             server = uvicorn.Server(_settings(config, hub))
             # Uvicorn raises the signal again once it has stopped; the store must still close.

@@ -1,5 +1,9 @@
 """What the holder of the host key can do."""
 
+from collections.abc import AsyncIterator
+
+import msgspec
+
 from rollbook.http import Client
 from rollbook.seat import Seat
 from rollbook_domain.ledger import wire
@@ -12,6 +16,12 @@ class Host(Client):
         """A new campaign, and its GM's seat. `invite()` on that gives the link for players."""
         asked = wire.NewCampaign(name, ruleset, gm_name)
         made = await self.request("POST", "campaigns", wire.CampaignMade, asked, repeatable=False)
+        return Seat(self.url, made.campaign, made.token, self.patience)
+
+    async def import_campaign(self, export: bytes | AsyncIterator[bytes]) -> Seat:
+        """Add a campaign from the GM's export, and give its GM's seat."""
+        async with self.stream("POST", "imports", export, timeout=None) as response:
+            made = msgspec.json.decode(await response.aread(), type=wire.CampaignMade)
         return Seat(self.url, made.campaign, made.token, self.patience)
 
     async def campaigns(self) -> list[wire.CampaignInfo]:

@@ -13,17 +13,19 @@ import msgspec
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from rollbook.device import Device
+from rollbook.device import Device, ReadEntries, Witnessed
 from rollbook.errors import Refused, RollbookError, Unreachable
 from rollbook.http import PASSING, pause
 from rollbook.sending import MOST_STALE, Sendable, body_of, may_roll
 from rollbook_domain.core.refusals import Error
 from rollbook_domain.core.rolls import Terms
 from rollbook_domain.ledger import frames
+from rollbook_domain.ledger.disputes import ReportUnusedWitness
 from rollbook_domain.ledger.entries import Entry
 from rollbook_domain.ledger.narrator import Passage
 
 SILENCE = 12.0  # seconds without a heartbeat, after which a socket is taken for dead
+WITNESS_PATIENCE = 5.0  # seconds for a roll that this device witnessed to arrive
 MOST_UNREAD = 10_000  # updates kept for a reader that lags; older ones are dropped
 
 _FINAL = {frames.CLOSE_UNAUTHORIZED: 401, frames.CLOSE_NOT_FOUND: 404}
@@ -40,7 +42,13 @@ class Live:
     """`view` is patched in place as entries come. Iterate over this to get each `Update`."""
 
     def __init__(
-        self, url: str, campaign: str, token: str, device: Device, witness: bool, patience: float
+        self,
+        address: str,
+        token: str,
+        device: Device,
+        entries: ReadEntries,
+        witness: bool,
+        patience: float,
     ) -> None:
         self.view: dict[str, Any] = {}
         self.seq = 0
@@ -48,13 +56,14 @@ class Live:
         self.online: list[str] = []
         self.connected = False  # and caught up
         self.device = device
-        self._address = f"ws{url[4:]}api/v1/campaigns/{campaign}/live"
+        self._address, self._entries = address, entries
         self._token, self._witness, self._patience = token, witness, patience
         self._socket: ClientConnection | None = None
         self._unanswered: dict[str, tuple[str, asyncio.Future[int]]] = {}
         self._unread: deque[Update] = deque(maxlen=MOST_UNREAD)
         self._changed = asyncio.Event()
-        self._rolling = asyncio.Lock()
+        self._testified: deque[tuple[float, Witnessed]] = deque()
+        self._seen_before = 0  # how far the device had read when this socket said hello
         self._ended: Exception | None = None
 
     async def __aenter__(self) -> Self:
@@ -105,14 +114,15 @@ class Live:
         body, id = body_of(command), id or secrets.token_hex(16)
         if faces is not None or not may_roll(body):
             return await self._deliver(frames.CommandFrame(id, body, terms=terms, faces=faces))
-        async with self._rolling:
+        async with self.device.rolling:
             for _ in range(MOST_STALE):
-                commitment = self.view["you"]["commitment"]
-                nonce = self.device.nonce_for(commitment, body, terms)
+                await self.until(lambda view: self.connected, max(self._patience, SILENCE))
+                sent = self.device.nonce_for(self.view["you"], self.seq, body, terms)
+                frame = frames.CommandFrame(id, body, sent.nonce, sent.commitment, terms)
                 try:
-                    return await self._deliver(
-                        frames.CommandFrame(id, body, nonce, commitment, terms)
-                    )
+                    seq = await self._deliver(frame)
+                    self.device.acknowledged(sent, seq)
+                    return seq
                 except Refused as refused:
                     if refused.code != "stale_commitment":
                         raise
@@ -160,30 +170,34 @@ class Live:
                 if closed.rcvd is not None and closed.rcvd.code in _FINAL:
                     error = Error("closed", closed.rcvd.reason)
                     return self._end(Refused(_FINAL[closed.rcvd.code], error))
-            except (OSError, EOFError, WebSocketException):
+            except (OSError, EOFError, WebSocketException, Unreachable):
                 pass
             except Exception as error:
-                return self._end(error)
+                if not (isinstance(error, Refused) and error.status in PASSING):
+                    return self._end(error)
             attempt = 0 if self.connected else attempt + 1
             self.connected, self._socket = False, None
             await pause(attempt)
 
     async def _listen(self, socket: ClientConnection) -> None:
         after = frames.Position(self.seq, self.hash) if self.seq else None
-        hello = frames.Hello(self._token, after, self._witness, self.device.checkpoint)
+        hello = frames.Hello(self._token, after, self._witness, self.device.receipt.checkpoint)
+        self._seen_before = self.device.watch.seq
         await socket.send(msgspec.json.encode(hello).decode())
         loop = asyncio.get_running_loop()
         async with asyncio.timeout(SILENCE) as silence:
             while True:
                 data = await socket.recv(decode=False)
-                silence.reschedule(loop.time() + SILENCE)
                 try:
                     frame = _decode_frame(data)
                 except msgspec.ValidationError as error:
                     if str(error).endswith("`$.type`"):
                         continue  # a frame from a newer server
                     raise
+                if isinstance(frame, frames.Snapshot):
+                    silence.reschedule(None)
                 await self._take(frame)
+                silence.reschedule(loop.time() + SILENCE)
                 self._wake()
 
     async def _take(self, frame: frames.ServerFrame) -> None:
@@ -195,6 +209,9 @@ class Live:
                 self.device.saw(entry)
                 self._unread.append(Update(entry, frame.passage))
             case frames.Snapshot():
+                await self.device.catch_up(self._entries, frame.seq, frame.seq)
+                if not self._seen_before <= frame.seq < self.device.watch.seq:
+                    self.device.stands_at(frame.seq, frame.hash, frame.view["key"])
                 self.view, self.seq, self.hash = frame.view, frame.seq, frame.hash
             case frames.Ack() | frames.Refused() if frame.id in self._unanswered:
                 answer = self._unanswered.pop(frame.id)[1]
@@ -205,7 +222,8 @@ class Live:
                 else:
                     answer.set_exception(Refused(frame.status, frame.error))
             case frames.Heartbeat():
-                self.device.checkpoint = frame.checkpoint
+                self.device.heard(frame.checkpoint)
+                await self._report_unused()
                 if not self.connected:
                     self.connected = True
                     for text, _ in list(self._unanswered.values()):
@@ -213,8 +231,20 @@ class Live:
             case frames.Presence():
                 self.online = frame.seats
             case frames.WitnessRequest():
-                answered = frames.WitnessAnswer(frame.id, self.device.testify(frame))
+                given = self.device.testify(frame)
+                self._testified.append((asyncio.get_running_loop().time(), given))
+                answered = frames.WitnessAnswer(frame.id, given.nonce)
                 await self._say(msgspec.json.encode(answered).decode())
+
+    async def _report_unused(self) -> None:
+        overdue = asyncio.get_running_loop().time() - WITNESS_PATIENCE
+        while self._testified and self._testified[0][0] < overdue:
+            self.device.give_up_on(self._testified.popleft()[1])
+        while self.device.unused:
+            given = self.device.unused.pop(0)
+            report = ReportUnusedWitness(given.seat, given.commitment, given.pledge)
+            frame = frames.CommandFrame(given.pledge, body_of(report))
+            await self._say(msgspec.json.encode(frame).decode())
 
     def _wake(self) -> None:
         self._changed.set()

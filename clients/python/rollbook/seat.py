@@ -1,8 +1,7 @@
 """A seat at a table, over HTTP."""
 
-import asyncio
 import secrets
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from typing import Any, TypeVar
 
 from rollbook.device import Device
@@ -32,8 +31,7 @@ class Seat(Client):
         super().__init__(url, token, patience)
         self.campaign = campaign
         self.token = token
-        self.device = Device(campaign)
-        self._rolling = asyncio.Lock()
+        self.device = Device()
 
     @classmethod
     def from_link(cls, seat_url: str, patience: float = PATIENCE) -> "Seat":
@@ -46,7 +44,8 @@ class Seat(Client):
 
     def live(self, witness: bool = True) -> Live:
         """The live view: `async with seat.live() as table`."""
-        return Live(self.url, self.campaign, self.token, self.device, witness, self.patience)
+        address = f"ws{self.url[4:]}api/v1/{self._path('live')}"
+        return Live(address, self.token, self.device, self.entries, witness, self.patience)
 
     async def send(
         self,
@@ -61,19 +60,19 @@ class Seat(Client):
         if faces is not None or not may_roll(body):
             envelope = wire.Envelope(id, body, terms=terms, faces=faces)
             return (await self.post("commands", wire.Accepted, envelope)).seq
-        async with self._rolling:
+        async with self.device.rolling:
             for tries_left in reversed(range(MOST_STALE)):
-                commitment = (await self.view())["you"]["commitment"]
-                nonce = self.device.nonce_for(commitment, body, terms)
+                now = await self.get("view", wire.ViewAt)
+                sent = self.device.nonce_for(now.view["you"], now.seq, body, terms)
                 try:
-                    envelope = wire.Envelope(id, body, nonce, commitment, terms)
+                    envelope = wire.Envelope(id, body, sent.nonce, sent.commitment, terms)
                     seq = (await self.post("commands", wire.Accepted, envelope)).seq
                     break
                 except Refused as refused:
                     if refused.code != "stale_commitment" or not tries_left:
                         raise
-            page = await self.get("entries", wire.Entries, after=seq - 1, limit=1)
-            self.device.saw(page.entries[0])
+            await self.device.catch_up(self.entries, seq, now.seq)
+            self.device.acknowledged(sent, seq)
             return seq
 
     async def view(self, at: int | None = None, as_seat: str | None = None) -> dict[str, Any]:
@@ -81,7 +80,7 @@ class Seat(Client):
         view: dict[str, Any] = (await self.get("view", wire.ViewAt, at=at, as_=as_seat)).view
         return view
 
-    async def entries(self, after: int = 0) -> AsyncIterator[Entry]:
+    async def entries(self, after: int = 0) -> AsyncGenerator[Entry, None]:
         while page := (await self.get("entries", wire.Entries, after=after, limit=1000)).entries:
             for entry in page:
                 yield entry
@@ -112,6 +111,12 @@ class Seat(Client):
         async with self.stream("GET", self._path("export")) as response:
             async for chunk in response.aiter_bytes():
                 yield chunk
+
+    async def fork(self, at: int, host_key: str, name: str | None = None) -> "Seat":
+        """A new campaign that begins as this one stood after an entry, and its GM's seat."""
+        asked, path = wire.Fork(at, host_key, name), self._path("forks")
+        made = await self.request("POST", path, wire.CampaignMade, asked, repeatable=False)
+        return Seat(self.url, made.campaign, made.token, self.patience)
 
     async def get(self, route: str, answer: type[T], **query: Any) -> T:
         return await self.request("GET", self._path(route), answer, **query)

@@ -32,6 +32,10 @@ class Event(Struct, frozen=True, tag_field="type"):
         """An event that records dice gives them here, in the order that they were drawn."""
         return None
 
+    def attachments(self) -> tuple[str, ...]:
+        """The SHA-256 of each image that it shows. Exports and forks carry these along."""
+        return ()
+
     def audit(self, command: dict[str, Any] | None) -> str | None:
         """For a roll: what is wrong, if its dice and outcome don't follow from its stakes."""
         return None

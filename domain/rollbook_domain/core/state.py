@@ -86,6 +86,8 @@ class Table(Struct, frozen=True):
     sessions: tuple[Session, ...] = ()
     disputes: tuple[Petition, ...] = ()
     undo_requests: tuple[Petition, ...] = ()
+    citations: dict[int, tuple[int, ...]] = {}  # the entries that dispute or reveal each roll
+    revealed: frozenset[int] = frozenset()
 
     @property
     def session(self) -> Session | None:

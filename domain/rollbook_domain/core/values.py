@@ -20,6 +20,7 @@ Name = Annotated[str, Meta(max_length=NAME_LENGTH)]
 Phrase = Annotated[str, Meta(max_length=PHRASE_LENGTH)]
 Text = Annotated[str, Meta(max_length=TEXT_LENGTH)]
 Seq = Annotated[int, Meta(ge=1, le=2**53 - 1)]
+Hex32 = Annotated[str, Meta(pattern="^[0-9a-fA-F]{64}$", max_length=64)]
 Amount = Annotated[int, Meta(ge=0, le=1_000_000)]
 Change = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
 

@@ -3,8 +3,12 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+from msgspec.structs import replace
+
+from rollbook_domain.core.maps import put
 from rollbook_domain.core.messages import Command
 from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.state import Table
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Seq
 from rollbook_domain.ledger.records import Record
@@ -39,3 +43,8 @@ def decide(command: Command[Any], turn: Turn[Any], past: Past | None) -> None:
         command.decide_on(turn, past)
     else:
         command.decide(turn)
+
+
+def cited(table: Table, seq: int, by: int) -> Table:
+    """Notes where the log speaks of an entry, so that the audit needn't search for it."""
+    return replace(table, citations=put(table.citations, seq, (*table.citations.get(seq, ()), by)))

@@ -53,6 +53,10 @@ def header_of(entry: Entry) -> Recorded:
     return _decode_header(entry.parts[0].body or b"")
 
 
+def part_of(body: object, salt: bytes) -> Part:
+    return Part(salt.hex(), Raw(canonical(body)))
+
+
 def digest_of(part: Part) -> bytes:
     if not part.body:
         return bytes.fromhex(part.digest)

@@ -5,11 +5,12 @@ from typing import Any
 from msgspec import Struct
 
 from rollbook_domain.core.refusals import Error
+from rollbook_domain.core.values import Hex32
 from rollbook_domain.ledger.entries import Entry
 from rollbook_domain.ledger.keys import Checkpoint
 from rollbook_domain.ledger.narrator import Passage
 from rollbook_domain.ledger.patches import Op
-from rollbook_domain.ledger.wire import Envelope, Hex32, Secret, SenderId
+from rollbook_domain.ledger.wire import Envelope, Secret, SenderId
 
 CLOSE_MALFORMED = 4400
 CLOSE_UNAUTHORIZED = 4401

@@ -12,6 +12,7 @@ from rollbook_domain.core.state import Table
 from rollbook_domain.core.story import Names
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.ledger.entries import canonical
+from rollbook_domain.ledger.erasure import MessageErased
 
 
 class Checkpoint(Struct, frozen=True):
@@ -79,6 +80,7 @@ class RenewSecrets(Command[Any], frozen=True, tag="renew_secrets"):
     cause: Cause
     key: str | None = None  # this server's, where the log has another
     lost: Checkpoint | None = None
+    erased: tuple[int, ...] = ()  # messages whose erasure came after where this log ends
 
     settled: ClassVar[bool] = True
     anonymous: ClassVar[bool] = True
@@ -87,6 +89,8 @@ class RenewSecrets(Command[Any], frozen=True, tag="renew_secrets"):
         turn.emit(SecretsRenewed(self.cause, self.lost))
         if self.key is not None:
             turn.emit(KeyPublished(self.key))
+        for seq in self.erased:
+            turn.emit(MessageErased(seq))
 
 
 FEATURE = Feature(events=[KeyPublished, SecretsRenewed])

@@ -4,9 +4,12 @@ from msgspec import Struct
 
 from rollbook_domain.core.audiences import TABLE, may_read
 from rollbook_domain.core.story import Line, Topic
-from rollbook_domain.ledger.entries import readable
+from rollbook_domain.ledger.badges import Proof, proof_of
+from rollbook_domain.ledger.entries import canonical, readable
+from rollbook_domain.ledger.erasure import MessageErased
 from rollbook_domain.ledger.proofs import DiceCommitted
 from rollbook_domain.ledger.records import Record, State, Undone
+from rollbook_domain.ledger.reveals import RollRevealed
 from rollbook_domain.ledger.rulebook import Rulebook
 from rollbook_domain.ledger.undo import is_undoable
 
@@ -23,6 +26,8 @@ class Passage(Struct, frozen=True, omit_defaults=True):
     struck: bool = False
     strikes: tuple[int, ...] = ()  # for an undo: the entries that it takes out of play
     restores: tuple[int, ...] = ()  # and those that it brings back
+    erases: tuple[int, ...] = ()  # messages that a client must now forget
+    proof: Proof | None = None  # for a roll
 
 
 def name_in(rulebook: Rulebook, state: State, thing: str) -> str | None:
@@ -49,6 +54,11 @@ class Telling:
             if told is not None:
                 line = Line(told) if isinstance(told, str) else told
                 roll, things = event.roll(), tuple(about)
+                if isinstance(event, RollRevealed):
+                    shown = (
+                        rulebook.decode_event(canonical(part.body)) for part in event.parts[1:]
+                    )
+                    roll = next(filter(None, (event.roll() for event in shown)), None)
                 self.lines.append(
                     Line(line.text, line.mark, line.speech, event.topic, roll, things, audience)
                 )
@@ -58,6 +68,8 @@ class Telling:
         record, header = self._record, self._record.header
         lines = [line for line in self.lines if may_read(line.audience, header.seat, seat, is_gm)]
         knows = readable(header, seat, is_gm)[0]
+        # In a player's export, the parts that a GM could read are closed.
+        knows = knows and (bool(record.entry.parts[1].body) or not record.events)
         if not lines and not (knows and record.entry.parts[1].body):
             lines = [self._unheard(erased=knows)]
         strikes = restores = frozenset[int]()
@@ -74,6 +86,8 @@ class Telling:
             struck=struck,
             strikes=tuple(sorted(strikes)),
             restores=tuple(sorted(restores)),
+            erases=tuple([e.message_seq for e in record.events if type(e) is MessageErased]),
+            proof=proof_of(record, self._before.table, any(line.roll for line in lines)),
         )
 
     def _unheard(self, erased: bool) -> Line:

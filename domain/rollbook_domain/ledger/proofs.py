@@ -2,7 +2,7 @@
 
 import hmac
 from hashlib import sha256
-from typing import Any, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -53,7 +53,6 @@ class DiceDrawn(ProofEvent, frozen=True, tag="dice_drawn"):
     witness: Witness | None
     dice: tuple[Face, ...]
     terms: Terms = {}
-    pledge_salt: str | None = None
 
 
 class DiceEntered(ProofEvent, frozen=True, tag="dice_entered"):
@@ -107,10 +106,11 @@ def commitment_to(secret: str) -> str:
     return sha256(bytes.fromhex(secret)).hexdigest()
 
 
-def pledge_of(command: dict[str, Any], terms: Terms, nonce: str, salt: str) -> str:
+def pledge_of(command_digest: str, terms: Terms, nonce: str) -> str:
     """What a witness is given before it answers: it binds the roll, and reveals nothing."""
-    pledged = {"command": command, "nonce": nonce, "salt": salt, "terms": terms}
-    return sha256(canonical(pledged)).hexdigest()
+    return sha256(
+        canonical({"command": command_digest, "nonce": nonce, "terms": terms})
+    ).hexdigest()
 
 
 FEATURE = Feature(events=[DiceCommitted, DiceDrawn, DiceEntered, SecretRollWitnessed])

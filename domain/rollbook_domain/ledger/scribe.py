@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
 
-from msgspec import Raw, to_builtins
+from msgspec import to_builtins
 
 from rollbook_domain.core import audiences
 from rollbook_domain.core.audiences import TABLE
@@ -22,9 +22,9 @@ from rollbook_domain.ledger.entries import (
     Entry,
     Part,
     Recorded,
-    canonical,
     chain,
     digest_of,
+    part_of,
 )
 from rollbook_domain.ledger.keys import KeyPublished
 from rollbook_domain.ledger.proofs import Face, Witness
@@ -57,7 +57,7 @@ class Testimony:
 
     witness: Witness
     pledge: str
-    salt: str
+    command: Part  # the part that the pledge binds
 
 
 @dataclass(slots=True)
@@ -113,7 +113,8 @@ class Scribe:
         self._prove(turn, order, secret, parts)
         sender = None if order.command.anonymous else order.seat
         header = Recorded(at, sender, (heard_by, *turn.audiences))
-        whole = (self._part(header), self._part(order.body), *parts)
+        command = order.testimony.command if order.testimony else self._part(order.body)
+        whole = (self._part(header), command, *parts)
         entry = Entry(turn.seq, chain(state.hash, turn.seq, whole), whole)
         # Constructors don't validate, so read it back: nothing unreadable may be stored.
         record = self._rulebook.read(entry)
@@ -154,9 +155,9 @@ class Scribe:
                 add(proofs.DiceEntered(order.seat, dice, terms), turn.dice_audience)
             else:
                 spent, given = order.seat, order.testimony
-                witness, salt = (given.witness, given.salt) if given else (None, None)
+                witness = given.witness if given else None
                 nonce, by = order.nonce, order.nonce_by
-                drawn = proofs.DiceDrawn(spent, secret, nonce, by, witness, dice, terms, salt)
+                drawn = proofs.DiceDrawn(spent, secret, nonce, by, witness, dice, terms)
                 add(drawn, turn.dice_audience)
                 if given and turn.dice_audience != TABLE:
                     digest = digest_of(parts[-1]).hex()
@@ -169,7 +170,7 @@ class Scribe:
                 add(proofs.DiceCommitted(seat, commitment, salt))
 
     def _part(self, body: object) -> Part:
-        return Part(self._random(SALT_BYTES).hex(), Raw(canonical(body)))
+        return part_of(body, self._random(SALT_BYTES))
 
 
 def _require_same_terms(agreed: Terms | None, stakes: Stakes) -> None:

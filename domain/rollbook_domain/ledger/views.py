@@ -1,5 +1,6 @@
 """What each seat sees. A view is built up from what its seat may know, never pared down."""
 
+from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
@@ -54,19 +55,26 @@ class Views:
 
     def __init__(self, rulebook: Rulebook, state: State, earlier: "Views | None" = None) -> None:
         self.state = state
-        self._ruleset = rulebook.ruleset
         look = Look(state.table, state.game, Memo(earlier._look.memo if earlier else None))
         self._look: Look[Any] = look
-        self._prompts: list[Prompt] = []
-        self._menus: list[Menu] = []
-        for offers in rulebook.offerers:
-            for item in offers(look):
-                if isinstance(item, Menu):
-                    self._menus.append(item)
-                else:
-                    self._prompts.append(item)
+        self._rulebook = rulebook
         self._shared: dict[bool, View[Any]] = {}
         self._yous: dict[str, You] = {}
+
+    @cached_property
+    def _offered(self) -> tuple[list[Prompt], list[Menu]]:
+        prompts: list[Prompt] = []
+        menus: list[Menu] = []
+        for offers in self._rulebook.offerers:
+            for item in offers(self._look):
+                if isinstance(item, Menu):
+                    menus.append(item)
+                else:
+                    prompts.append(item)
+        return prompts, menus
+
+    def game(self, is_gm: bool) -> Struct:
+        return self._rulebook.ruleset.view(self._look, is_gm)
 
     def of(self, seat: str) -> View[Any]:
         return replace(self.shared(self.state.table.is_gm(seat)), you=self.you(seat))
@@ -75,7 +83,7 @@ class Views:
         """The GM's view or everyone else's, with nobody as `you`."""
         if is_gm not in self._shared:
             table, memo = self.state.table, self._look.memo
-            prompts = tuple([prompt for prompt in self._prompts if is_gm or not prompt.secret])
+            prompts = tuple([prompt for prompt in self._offered[0] if is_gm or not prompt.secret])
             self._shared[is_gm] = View(
                 name=table.name,
                 ruleset=table.ruleset,
@@ -87,7 +95,7 @@ class Views:
                 clocks=table.clocks if is_gm else memo(_open_clocks, table.clocks),
                 prompts=prompts,
                 waiting=_waiting(table, prompts),
-                game=self._ruleset.view(self._look, is_gm),
+                game=self.game(is_gm),
                 you=_NOBODY,
             )
         return self._shared[is_gm]
@@ -108,12 +116,12 @@ class Views:
         return self._yous[seat]
 
     def _offers(self, seat: str, is_gm: bool) -> dict[str, tuple[Offer, ...]]:
-        table = self.state.table
+        table, menus = self.state.table, self._offered[1]
         if is_gm:
-            menus = [menu for menu in self._menus if menu.by == seat or menu.by not in table.seats]
+            menus = [menu for menu in menus if menu.by == seat or menu.by not in table.seats]
         else:
             mine = self._look.memo(_acts_as, table.cast, seat)
-            menus = [menu for menu in self._menus if menu.by in mine]
+            menus = [menu for menu in menus if menu.by in mine]
         offers: dict[str, tuple[Offer, ...]] = {}
         for menu in menus:
             if menu.offers:

@@ -7,14 +7,15 @@ from msgspec import Meta, Struct
 from rollbook_domain.core.refusals import Error
 from rollbook_domain.core.rolls import Terms
 from rollbook_domain.core.state import Session
-from rollbook_domain.core.values import Name
+from rollbook_domain.core.values import Hex32, Name, Seq
+from rollbook_domain.ledger.changes import Difference
 from rollbook_domain.ledger.entries import Entry
+from rollbook_domain.ledger.inquiry import RollReport
 from rollbook_domain.ledger.narrator import Passage
 
 MOST_BYTES = 256 * 1024  # of one request or frame
 
 SenderId = Annotated[str, Meta(min_length=1, max_length=64)]
-Hex32 = Annotated[str, Meta(pattern="^[0-9a-fA-F]{64}$", max_length=64)]
 Secret = Annotated[str, Meta(max_length=200)]
 
 
@@ -126,3 +127,36 @@ class PreviewRequest(Struct, frozen=True):
 class DraftRequest(Struct, frozen=True):
     command: dict[str, Any]  # an offer's
     answers: dict[str, Any] = {}
+
+
+class RollPage(Struct, frozen=True):
+    report: RollReport
+    committed_at: int | None  # the entry that holds the report's commitment
+
+
+class ValueChange(Struct, frozen=True):
+    passage: Passage
+    before: str
+    after: str
+
+
+class ValueHistory(Struct, frozen=True):
+    changes: list[ValueChange]  # newest first
+    more: int | None  # the `before` that goes on, or null at the start of the log
+
+
+class UndoPreview(Struct, frozen=True):
+    """For a GM it shows the undo with its cascade."""
+
+    problem: Error | None
+    target: Passage
+    dependents: list[Passage]
+    dependent_count: int
+    restores: list[Passage]
+    changes: list[Difference]
+
+
+class Fork(Struct, frozen=True):
+    at: Seq
+    host_key: Secret  # a fork is a new campaign, which only the host may make
+    name: Name | None = None

@@ -1,22 +1,45 @@
 """Writing the export file, as one seat may see it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+
+from msgspec.structs import asdict
 
 from rollbook_domain.ledger.entries import FORMAT, encode_entry, header_of, readable, redact
+from rollbook_server.archive.files import load_file
 from rollbook_server.live.room import Room
+from rollbook_server.stores.store import Store
 
 _CHUNK_BYTES = 64 * 1024
 
 
-async def export_lines(room: Room, seat: str) -> AsyncIterator[bytes]:
-    """Whole lines, a few at a time. Play may go on; the file ends where it stood at the start."""
+async def export_lines(
+    store: Store, room: Room, seat: str, reached: Callable[[int], None] | None = None
+) -> AsyncIterator[bytes]:
+    """Whole lines, a few at a time. Play may go on meanwhile."""
     state = room.state
     is_gm = state.table.is_gm(seat)
     opening = {"format": "rollbook", "version": FORMAT, "campaign": room.campaign}
     chunk = bytearray(encode_entry(opening) + b"\n")
-    async for entry in room.history.entries(0, state.seq):
-        chunk += encode_entry(redact(entry, readable(header_of(entry), seat, is_gm))) + b"\n"
-        if len(chunk) > _CHUNK_BYTES:
-            yield bytes(chunk)
-            chunk.clear()
+    carried: set[str] = set()
+    seq = 0
+    while seq < state.seq:
+        async for entry in room.history.entries(seq, state.seq):
+            shown = redact(entry, readable(header_of(entry), seat, is_gm))
+            events = room.rulebook.read(shown).events
+            # An image travels with the first entry that shows it to this seat.
+            digests = {digest for event in events for digest in event.attachments()} - carried
+            carried |= digests
+            files = [await load_file(store, room.campaign, digest) for digest in sorted(digests)]
+            line = {**asdict(shown), "files": list(filter(None, files))} if files else shown
+            chunk += encode_entry(line) + b"\n"
+            if len(chunk) > _CHUNK_BYTES:
+                yield bytes(chunk)
+                chunk.clear()
+                if reached is not None:
+                    reached(entry.seq)
+        seq = state.seq
+        await room.freshen()
+        # A message erased meanwhile may be gone from the file, which must then hold its erasure.
+        if room.last_erasure > seq:
+            state = room.state
     yield bytes(chunk + encode_entry({"checkpoint": room.checkpoint(state)}) + b"\n")

@@ -2,7 +2,7 @@
 
 import typer
 
-from rollbook_server.cli import serve
+from rollbook_server.cli import checking, keeping, serve
 
 app = typer.Typer(
     help="A campaign server for tabletop role-playing games.",
@@ -12,6 +12,14 @@ app = typer.Typer(
 )
 app.command()(serve.serve)
 app.command()(serve.link)
+app.command()(keeping.campaigns)
+app.command()(keeping.export)
+app.command("import")(keeping.import_)
+app.command()(keeping.backup)
+app.command()(keeping.restore)
+app.command()(checking.verify)
+app.command()(checking.audit)
+app.command()(checking.replay)
 
 
 def main() -> None:

@@ -1,16 +1,22 @@
 """The options and the manners that the subcommands share."""
 
 import asyncio
+import os
 import sys
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, NoReturn, TypeVar
+from typing import Annotated, Any, BinaryIO, NoReturn, TypeVar
 
 import typer
 from platformdirs import user_data_path
+from rich.console import Console
+from rich.progress import Progress
 
+from rollbook import RollbookError
 from rollbook.terminal import printable
 from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.values import one_line
 from rollbook_server.errors import CannotStart
 
 R = TypeVar("R")
@@ -42,5 +48,45 @@ def run(work: Coroutine[Any, Any, R]) -> R:
         import uvloop
 
         return uvloop.run(work)
-    except (CannotStart, Refusal) as error:
+    except (CannotStart, Refusal, RollbookError) as error:
         fail(str(error))
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        fail(f"Rollbook can't use {error.filename or 'a file'}: {error.strerror}.")
+
+
+def one_campaign(wanted: str, names: dict[str, str]) -> str:
+    """The id of the campaign that has this id or name."""
+    typed = one_line(wanted).casefold()
+    found = {key: name for key, name in names.items() if typed in (key.casefold(), name.casefold())}
+    if len(found) != 1:
+        choices = "".join(f"\n  {key}  {name}" for key, name in (found or names).items())
+        problem = "More than one campaign is" if found else "No campaign is"
+        fail(f"{problem} called “{wanted}”. Name one by its id:{choices or ' there are none yet.'}")
+    return next(iter(found))
+
+
+def _bar() -> Progress:
+    console = Console(stderr=True)
+    shown = console.is_terminal
+    return Progress(console=console, transient=True, disable=not shown, redirect_stdout=False)
+
+
+@contextmanager
+def progress(doing: str) -> Iterator[Callable[[int, int], None]]:
+    """Call what it gives with how much is done, and of how much. It shows only in a terminal."""
+    with _bar() as bar:
+        task = bar.add_task(doing, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+@contextmanager
+def reading(path: Path, doing: str, status: int = 1) -> Iterator[BinaryIO]:
+    """A file, with a bar that shows how much of it has been read."""
+    try:
+        file = path.expanduser().open("rb")
+    except OSError as error:
+        fail(f"Rollbook can't read {path}: {error.strerror}.", status)
+    with file, _bar() as bar:
+        yield bar.wrap_file(file, os.fstat(file.fileno()).st_size, description=doing)

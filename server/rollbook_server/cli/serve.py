@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
-from rollbook import Host, RollbookError
+from rollbook import Host
 from rollbook.terminal import printable
 from rollbook_server import serving
-from rollbook_server.cli.common import DEFAULT_DATA, Data, Database, fail, run
+from rollbook_server.cli.common import DEFAULT_DATA, Data, Database, fail, one_campaign, run
 from rollbook_server.config import DEFAULT_RATE_LIMIT, Config
 from rollbook_server.operating.logs import LogFormat, start_logging
 
@@ -40,6 +40,9 @@ def serve(
             help="Commands a second for each seat. 0 lifts every rate limit.",
         ),
     ] = DEFAULT_RATE_LIMIT,
+    backups: Annotated[
+        bool, typer.Option(envvar="ROLLBOOK_BACKUPS", help="Keep rotating backups of SQLite.")
+    ] = True,
     demo: Annotated[
         bool,
         typer.Option("--demo", envvar="ROLLBOOK_DEMO", help="Add campaigns to look around in."),
@@ -78,6 +81,7 @@ def serve(
         host_key=host_key,
         public_url=public_url,
         rate_limit=rate_limit,
+        backups=backups,
         demo=demo,
         metrics_host=metrics_host.strip(),
         metrics_port=metrics_port,
@@ -94,15 +98,8 @@ def link(
 
     async def renew() -> str:
         async with Host(url, host_key, patience=0) as host:
-            wanted = campaign.strip().casefold()
-            known = await host.campaigns()
-            found = [info for info in known if wanted in (info.campaign, info.name.casefold())]
-            if len(found) != 1:
-                names = "".join(f"\n  {info.campaign}  {info.name}" for info in found or known)
-                fail(f"Name one of these campaigns by its id:{names}")
-            return (await host.renew_gm_link(found[0].campaign, found[0].gm)).seat_url
+            known = {info.campaign: info for info in await host.campaigns()}
+            found = known[one_campaign(campaign, {key: info.name for key, info in known.items()})]
+            return (await host.renew_gm_link(found.campaign, found.gm)).seat_url
 
-    try:
-        print(printable(run(renew())))
-    except RollbookError as error:
-        fail(str(error))
+    print(printable(run(renew())))

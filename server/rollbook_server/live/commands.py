@@ -3,7 +3,7 @@
 import secrets
 
 from rollbook_domain.core.refusals import Malformed, Refusal
-from rollbook_domain.ledger.entries import SALT_BYTES
+from rollbook_domain.ledger.entries import SALT_BYTES, digest_of, part_of
 from rollbook_domain.ledger.proofs import pledge_of
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.scribe import Order, Testimony, WitnessWanted
@@ -75,11 +75,11 @@ async def _commit(hub: Hub, room: Room, bearer: Bearer, order: Order, key: bytes
             commitment, terms = wanted.commitment, wanted.terms
         if await hub.store.seq_of(room.campaign, key):
             raise AlreadyStored("That was sent before.")
-        salt = secrets.token_hex(SALT_BYTES)
-        pledge = pledge_of(order.body, terms, order.nonce, salt)
+        command = part_of(order.body, secrets.token_bytes(SALT_BYTES))
+        pledge = pledge_of(digest_of(command).hex(), terms, order.nonce)
         order.seek_witness = False
         if witness := await room.company.summon(order.seat, commitment, pledge):
-            order.testimony = Testimony(witness, pledge, salt)
+            order.testimony = Testimony(witness, pledge, command)
             order.commitment, order.terms = commitment, terms
         return (await room.commit(prepare, key)).seq
 

@@ -4,14 +4,15 @@ import asyncio
 import logging
 import os
 import time
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.ledger.citing import Citing
 from rollbook_domain.ledger.entries import Entry, chain, decode_entry, encode_entry
+from rollbook_domain.ledger.erasure import MessageErased, erased
 from rollbook_domain.ledger.frames import CLOSE_UNAVAILABLE, Heartbeat
 from rollbook_domain.ledger.keys import Checkpoint
 from rollbook_domain.ledger.records import Record, State, Undone
@@ -50,6 +51,8 @@ class Node:
     bus: Bus
     keyring: Keyring
     spawn: Callable[[Coroutine[Any, Any, object]], None]
+    # Each is given the campaign and the row of an erased message, to clear its own copies.
+    scrubbers: list[Callable[[str, Row], Awaitable[None]]] = field(default_factory=list)
 
 
 class AlreadyStored(Refusal):
@@ -71,6 +74,7 @@ class Room:
         self.used = time.monotonic()
         self.in_doubt = False  # the store may hold entries that this room hasn't seen
         self.failure: str | None = None  # why this room must be loaded afresh
+        self.last_erasure = 0
         self._node = node
         self._scribe = Scribe(rulebook, node.keyring.dice_key(campaign), os.urandom)
         self._lock = asyncio.Lock()
@@ -198,6 +202,9 @@ class Room:
         statements = list(also(state)) if also else []
         if state.table.name != self.state.table.name:
             statements.append(stores.save_name(self.campaign, state.table.name))
+        blanked = await self._blanked(record)
+        if blanked is not None:
+            statements.append(stores.rewrite_entry(self.campaign, blanked.seq, blanked.entry))
         # Built first, so that a state which can't be shown is never stored.
         shown = self._show(record, state)
         row = Row(state.seq, state.hash, encode_entry(record.entry))
@@ -212,6 +219,15 @@ class Room:
         self._tell(Committed(self._node.id, state.seq, row.entry))
         if state.seq % snapshots.EVERY == 0:
             self._node.spawn(self.history.save([state]))
+        if blanked is not None:
+            for scrub in self._node.scrubbers:
+                await scrub(self.campaign, blanked)
+
+    async def _blanked(self, record: Record) -> Row | None:
+        if (erasure := record.find(MessageErased)) is None:
+            return None
+        message = erased((await self.history.record(erasure.message_seq)).entry)
+        return Row(message.seq, message.hash, encode_entry(message))
 
     def _show(self, record: Record, state: State) -> tuple[Views, Updates] | None:
         if not self.company.outboxes:
@@ -228,6 +244,8 @@ class Room:
         shown = shown or self._show(record, state)
         if state.table.seats is not self.state.table.seats:
             self.company.dismiss_unseated(state.table)
+        if record.find(MessageErased):
+            self.last_erasure = state.seq
         self.state = state
         if shown is not None:
             self._views, updates = shown

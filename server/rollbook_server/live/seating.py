@@ -1,6 +1,6 @@
 """What only the server can write: a new campaign, a new seat, a new link, new dice secrets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -89,10 +89,12 @@ async def renew_link(room: Room, seat: str, check: Callable[[State], str]) -> st
     return token
 
 
-async def renew_secrets(hub: Hub, room: Room, cause: Cause, lost: Checkpoint | None = None) -> None:
+async def renew_secrets(
+    hub: Hub, room: Room, cause: Cause, lost: Checkpoint | None = None, erased: Iterable[int] = ()
+) -> None:
     def prepare(state: State) -> Order:
-        key = hub.keyring.public_key
-        return order_for("", RenewSecrets(cause, None if key == state.table.key else key, lost))
+        key = None if hub.keyring.public_key == state.table.key else hub.keyring.public_key
+        return order_for("", RenewSecrets(cause, key, lost, tuple(sorted(erased))))
 
     # One lost checkpoint renews them once, however often it is shown.
     with suppress(AlreadyStored):

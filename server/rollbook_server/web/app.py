@@ -19,7 +19,7 @@ from rollbook_domain.schema import schema
 from rollbook_server.config import Config
 from rollbook_server.errors import Broken, Unavailable
 from rollbook_server.live.hub import Hub
-from rollbook_server.web import health, lobby, play, record, socket
+from rollbook_server.web import audit, health, keeping, lobby, play, record, socket
 from rollbook_server.web.exchange import answer, refusal_answer
 
 PAGE = Path(__file__).parent.parent / "static"
@@ -40,7 +40,9 @@ def make_app(config: Config, hub: Hub) -> Starlette:
         *play.ROUTES,
         WebSocketRoute("/campaigns/{campaign}/live", socket.live),
         *record.ROUTES,
+        *audit.ROUTES,
         *lobby.ROUTES,
+        *keeping.ROUTES,
         Route("/schema", _schema),
     ]
     app = Starlette(

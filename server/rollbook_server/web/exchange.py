@@ -1,5 +1,6 @@
 """Reading requests and writing answers, with the limits and errors that every route shares."""
 
+from collections.abc import AsyncIterator
 from typing import Any, TypeVar
 
 import msgspec
@@ -28,6 +29,11 @@ def answer(body: object, status: int = 200) -> Response:
     return Response(_encode(body), status, {"cache-control": "no-store"}, "application/json")
 
 
+def download(name: str) -> dict[str, str]:
+    """Headers that save an answer as a file. The name is never a user's text."""
+    return {"content-disposition": f'attachment; filename="{name}"', "cache-control": "no-store"}
+
+
 def refusal_answer(refusal: Refusal) -> Response:
     response = answer(Failure(refusal.error), refusal.status)
     if isinstance(refusal, TooFast | Unavailable):
@@ -51,16 +57,20 @@ def decode(data: bytes, kind: type[T] | Any) -> T:
     return decoded
 
 
-async def content_of(request: Request, most: int) -> bytes:
+async def chunks_of(request: Request, most: int) -> AsyncIterator[bytes]:
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared[:20]) > most:
         raise too_large(most)
-    content = bytearray()
+    size = 0
     async for chunk in request.stream():
-        content += chunk
-        if len(content) > most:
+        size += len(chunk)
+        if size > most:
             raise too_large(most)
-    return bytes(content)
+        yield chunk
+
+
+async def content_of(request: Request, most: int) -> bytes:
+    return b"".join([chunk async for chunk in chunks_of(request, most)])
 
 
 async def body_of(request: Request, kind: type[T]) -> T:
@@ -84,9 +94,9 @@ def token_of(request: Request) -> str:
     return token.encode("latin-1").decode(errors="replace")
 
 
-def require_host(request: Request) -> None:
+def require_host(request: Request, key: str | None = None) -> None:
     hub, address = hub_of(request), request.client and request.client.host
-    key = token_of(request)
+    key = token_of(request) if key is None else key
     hub.limits.guesses.take(address, 0)
     if not hub.keyring.is_host(key):
         hub.limits.guesses.take(address)

@@ -13,6 +13,7 @@ from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.views import Views
 from rollbook_server.archive.exporting import export_lines
 from rollbook_server.live.room import Room
+from rollbook_server.reading.sessions import session_span
 from rollbook_server.reading.story import Search, Span, read_story
 from rollbook_server.web import exchange
 from rollbook_server.web.exchange import answer, number_of
@@ -77,13 +78,6 @@ async def tell_story(request: Request) -> Response:
     return answer(await read_story(room, reader, span, forward, search, limit, state.struck))
 
 
-def session_span(room: Room, number: int) -> Span:
-    sessions = room.state.table.sessions
-    if not 1 <= number <= len(sessions):
-        raise NotFound(f"There is no session {number}: there have been {len(sessions)}.")
-    return Span(sessions[number - 1].first - 1, sessions[number - 1].last or room.state.seq)
-
-
 def _search_of(request: Request) -> Search:
     query = request.query_params
     topic, text = query.get("topic", "").strip().lower(), query.get("text", "")
@@ -102,11 +96,9 @@ async def list_sessions(request: Request) -> Response:
 
 async def export(request: Request) -> Response:
     room, seat = await watching(request)
-    headers = {
-        "content-disposition": f'attachment; filename="{room.campaign}.rollbook.jsonl"',
-        "cache-control": "no-store",
-    }
-    return StreamingResponse(export_lines(room, seat), 200, headers, "application/x-ndjson")
+    lines = export_lines(exchange.hub_of(request).store, room, seat)
+    headers = exchange.download(f"{room.campaign}.rollbook.jsonl")
+    return StreamingResponse(lines, 200, headers, "application/x-ndjson")
 
 
 ROUTES = [

@@ -9,6 +9,7 @@ from typing import Any
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from rollbook_domain.core.refusals import Malformed, Refusal
+from rollbook_domain.core.state import Role
 from rollbook_domain.ledger import frames
 from rollbook_domain.ledger.frames import ClientFrame, CommandFrame, Hello, Position, WitnessAnswer
 from rollbook_domain.ledger.views import Views
@@ -73,8 +74,10 @@ async def _attend(socket: WebSocket) -> tuple[int, str]:
     room.require_seated(bearer)
     if sum(other.bearer == bearer for other in room.company.outboxes) >= MOST_SOCKETS_A_SEAT:
         raise TooFast(f"A seat can have {MOST_SOCKETS_A_SEAT} connections. Close one.")
+    # A spectator can't tell the table if its answer goes unused, so it is no witness.
+    witness = hello.witness and room.state.table.seats[bearer.seat].role is not Role.SPECTATOR
     # Nothing is awaited between taking the state and entering, so no entry falls in between.
-    outbox, views = Outbox(bearer, hello.witness), room.views
+    outbox, views = Outbox(bearer, witness), room.views
     outbox.push(room.heartbeat())
     room.company.enter(outbox)
     try:

@@ -1,0 +1,83 @@
+"""Replaying an export with no server: recaps, and the report on one roll."""
+
+from collections.abc import Iterator, Sequence
+
+from rollbook.errors import RollbookError
+from rollbook.exports import Attachment, Faulty
+from rollbook.verify import Verifier
+from rollbook_domain.ledger.inquiry import Inquiry, RollReport
+from rollbook_domain.ledger.recap import Recap, Recapper, title_of
+from rollbook_domain.ledger.records import Record, State
+from rollbook_domain.ledger.rulebook import Rulebook
+from rollbook_domain.ledger.timeline import UNDO_DEPTH, OutOfReach, Timeline
+
+
+def steps(verifier: Verifier) -> Iterator[tuple[Rulebook, Record, State, State, list[Attachment]]]:
+    """Each entry that holds, with the states before and after it."""
+    timeline = None
+    for entry, record, files in verifier:
+        if record is None or verifier.rulebook is None:
+            raise Faulty("entry 1: it doesn't start a campaign")
+        timeline = timeline or Timeline(verifier.rulebook.initial)
+        before = timeline.state
+        try:
+            after = timeline.advance(record)
+        except (OutOfReach, LookupError, AttributeError, TypeError, ValueError):
+            raise Faulty(f"entry {entry.seq}: it can't follow from the play before it") from None
+        yield verifier.rulebook, record, before, after, files
+
+
+def recaps(verifier: Verifier, session: int | None, secrets: bool) -> Iterator[Recap]:
+    """One session's recap or, with none named, one for each session and for the play between."""
+    open_stretch: Recapper | None = None
+    # A recap waits for as long as a later undo could still strike part of it.
+    ended: list[tuple[int, Recapper]] = []
+    state = None
+    for rulebook, record, before, state, _ in steps(verifier):
+        playing = state.table.session
+        if playing is not None and playing.first == record.seq:
+            ended += [(record.seq, open_stretch)] if open_stretch else []
+            wanted = session in (None, playing.number)
+            open_stretch = (
+                Recapper(rulebook, before, title_of(playing), secrets) if wanted else None
+            )
+        elif open_stretch is None and session is None:
+            title = "Between sessions" if state.table.sessions else "The story so far"
+            open_stretch = Recapper(rulebook, before, title, secrets)
+        if open_stretch is not None:
+            open_stretch.take(record, before, state)
+            if state.table.sessions and state.table.sessions[-1].last == record.seq:
+                ended.append((record.seq, open_stretch))
+                open_stretch = None
+        while ended and ended[0][0] + UNDO_DEPTH < record.seq:
+            yield from _told([ended.pop(0)[1]], state)
+    if state is not None:
+        if session is not None and not 1 <= session <= len(state.table.sessions):
+            raise RollbookError(
+                f"There is no session {session}: it has {len(state.table.sessions)}."
+            )
+        yield from _told([*(stretch for _, stretch in ended), open_stretch], state)
+
+
+def _told(stretches: Sequence[Recapper | None], state: State) -> Iterator[Recap]:
+    for stretch in filter(None, stretches):
+        recap = stretch.recap(state.struck)
+        if recap.story or recap.title.startswith("Session"):
+            yield recap
+
+
+def report_on(verifier: Verifier, seq: int) -> RollReport:
+    """It reads the whole file, so the report is of an export that holds."""
+    inquiry = None
+    struck = frozenset[int]()
+    for rulebook, record, before, after, _ in steps(verifier):
+        struck = after.struck
+        if record.seq == seq:
+            inquiry = Inquiry(rulebook, (None, True), record, before)
+        elif inquiry is not None:
+            inquiry.take(record, before, after)
+    if inquiry is None:
+        raise RollbookError(f"There is no entry {seq}: the log ends at {verifier.export.seq}.")
+    if not inquiry.is_roll:
+        raise RollbookError(f"Entry {seq} isn't a roll.")
+    return inquiry.report(struck)

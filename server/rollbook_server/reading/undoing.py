@@ -1,0 +1,49 @@
+"""What an undo would do, worked out by writing its entry and not storing it."""
+
+import asyncio
+import os
+
+from rollbook_domain.core.refusals import Error, Refusal
+from rollbook_domain.ledger.changes import differences, namer
+from rollbook_domain.ledger.narrator import Passage, Telling
+from rollbook_domain.ledger.records import Undone
+from rollbook_domain.ledger.scribe import Scribe, order_for
+from rollbook_domain.ledger.undo import Undo
+from rollbook_domain.ledger.views import Views
+from rollbook_domain.ledger.wire import UndoPreview
+from rollbook_server.live.room import Room, now
+
+MOST_TOLD = 100
+
+
+async def preview_undo(room: Room, seat: str, seq: int) -> UndoPreview:
+    rulebook, state = room.rulebook, room.state
+    is_gm = state.table.is_gm(seat)
+    undo = Undo(seq, cascade=is_gm)
+    past = await room.history.recall(undo, state)
+    problem: Error | None
+    try:
+        # Its salts and commitments are thrown away, so any key will do.
+        write = Scribe(rulebook, b"", os.urandom).write
+        record, after = await asyncio.to_thread(write, state, order_for(seat, undo), now(), past)
+    except Refusal as refusal:
+        problem, dependents, restores, changes = refusal.error, refusal.error.dependents, [], []
+    else:
+        undone = record.find(Undone)
+        problem, dependents = None, undone.strikes[1:] if undone else ()
+        restores = sorted(state.struck - after.struck)
+        old, new = (Views(rulebook, either).shared(is_gm) for either in (state, after))
+        changes = differences(old, new, namer(rulebook, state, after))
+    told: dict[int, Passage] = {}
+    wanted = {seq, *dependents[:MOST_TOLD], *restores[:MOST_TOLD]}
+    async for step in room.history.walk(min(wanted) - 1, max(wanted)):
+        if step[0].seq in wanted:
+            told[step[0].seq] = Telling(rulebook, *step).passage(seat, is_gm)
+    return UndoPreview(
+        problem=problem,
+        target=told[seq],
+        dependents=[told[dependent] for dependent in dependents[:MOST_TOLD]],
+        dependent_count=len(dependents),
+        restores=[told[restored] for restored in restores[:MOST_TOLD]],
+        changes=changes,
+    )
