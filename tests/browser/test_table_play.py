@@ -67,7 +67,11 @@ def test_real_dice_can_be_entered_by_keyboard_where_the_table_allows_them(gm):
 def test_clocks_tick_for_everyone_and_a_secret_one_waits_to_be_revealed(people, gm):
     ana = people.join(gm, "Ana")
     ana.tab("Table")
-    gm.take("New clock", {"Name": "Doom", "Segments": 12, "Who sees it": "Only me"})
+    gm.press("New clock")
+    gm.fill({"Segments": 12, "Who sees it": "Only me"})
+    gm.press("Start the clock")
+    expect(gm.dialog.get_by_role("alert")).to_have_text("A clock needs a name.")
+    gm.page.keyboard.type("Doom\n")
     gm.press("Tick Doom")
     expect(clock(gm, "Doom: 1 of 12")).to_be_visible()
     expect(ana.feed.get_by_text("Gus does something in secret.")).to_have_count(2)

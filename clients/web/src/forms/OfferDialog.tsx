@@ -53,7 +53,11 @@ export function OfferDialog({ offer, answers }: { offer: Offer; answers: Answers
   };
   async function submit() {
     const { command, preview } = await drafting.settled();
-    if (preview.problem) throw new Error(preview.problem.message);
+    if (preview.problem) {
+      // In a long form, the line that was left empty may be far out of sight.
+      body.current?.querySelector<HTMLElement>("[required]:invalid")?.focus();
+      throw new Error(preview.problem.message);
+    }
     const dice = preview.stakes && { terms: preview.stakes.terms, faces: parseFaces(faces) };
     if (await table.perform(command, dice ?? undefined, preview.warning)) close();
   }
