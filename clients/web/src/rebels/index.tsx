@@ -1,5 +1,6 @@
 import type { View } from "../generated/rebels";
 import { type Game, type Page, titled } from "../kit";
+import { basePages, PhaseGuide } from "./base";
 import { CrewPage } from "./CrewPage";
 import { ScreenPage } from "./ScreenPage";
 import { SheetPage } from "./SheetPage";
@@ -14,6 +15,7 @@ function crewPages(view: View): Page[] {
 }
 
 export default {
-  pages: (view) => [...crewPages(view)],
+  pages: (view) => [...crewPages(view), ...basePages],
+  banner: () => <PhaseGuide />,
   status: ({ game }) => titled(game.cycle.phase),
 } satisfies Game<View["game"]>;

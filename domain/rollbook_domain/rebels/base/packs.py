@@ -24,7 +24,6 @@ from rollbook_domain.table.cast import MOST_IN_CAST, CastLeft, join_cast
 
 MOST_PACKS = 30
 NATURES = ("greedy", "craven", "impatient", "disloyal", "reckless", "gullible", "rowdy", "lazy")
-_SAPPING = (ConsequenceKind.LOSE_MORALE, ConsequenceKind.WOUND, ConsequenceKind.SHOCK)
 
 FairActions = Annotated[tuple[Action, ...], Meta(max_length=len(Action))]
 
@@ -209,7 +208,7 @@ class DismissPack(GmCommand, frozen=True, tag="dismiss_pack"):
 
 def _on_consequence(turn: Turn[Rebels], event: ConsequenceLanded) -> None:
     landed = event.consequence
-    if landed.target in turn.game.packs and landed.kind in _SAPPING:
+    if landed.target in turn.game.packs and landed.kind is ConsequenceKind.LOSE_MORALE:
         change_morale(turn, landed.target, -1 - landed.severity.rank)
 
 

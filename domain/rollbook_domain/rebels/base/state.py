@@ -96,7 +96,9 @@ class Level(Struct, frozen=True):
     tunnels: tuple[str, ...] = ()
 
 
-class LimitedSupply(Struct, frozen=True):
+class Stock(Struct, frozen=True):
+    """A limited supply."""
+
     name: str
     size: int
     left: int
@@ -113,7 +115,7 @@ class Base(Struct, frozen=True):
     coffers: int = 0
     levels: tuple[Level, ...] = ()  # level 1 is the first
     fixtures: dict[str, Fixture] = {}
-    supplies: dict[str, LimitedSupply] = {}
+    supplies: dict[str, Stock] = {}
     master_plan: str = ""
     plan_steps: dict[str, PlanStep] = {}
 

@@ -17,7 +17,7 @@ from rollbook_domain.core.values import Id, Name, counted, required
 from rollbook_domain.rebels.base.actors import Actors, active_in, actors_in, ask_actor, with_gold
 from rollbook_domain.rebels.base.fixtures import fixture_named
 from rollbook_domain.rebels.base.kinds import BaseEvent, GmCommand, WorldEvent, one_of, require_room
-from rollbook_domain.rebels.base.state import Base, LimitedSupply
+from rollbook_domain.rebels.base.state import Base, Stock
 from rollbook_domain.rebels.goods.gold import gain_gold, spend_gold
 from rollbook_domain.rebels.goods.items import mark_supply
 from rollbook_domain.rebels.settings import Settings
@@ -46,7 +46,7 @@ class SupplyStocked(BaseEvent, frozen=True, tag="supply_stocked"):
     size: int
 
     def change(self, base: Base) -> Base:
-        stock = LimitedSupply(self.name, self.size, self.size)
+        stock = Stock(self.name, self.size, self.size)
         return replace(base, supplies=put(base.supplies, self.supply, stock))
 
     def narrate(self, name: Names) -> str:
