@@ -13,6 +13,10 @@ def scheme_of(url: str) -> str:
     return scheme.lower() if found else ""
 
 
+def is_postgres(url: str) -> bool:
+    return scheme_of(url.strip()) in ("postgresql", "postgres")
+
+
 def bad_url(flag: str, example: str) -> CannotStart:
     return CannotStart(
         f"{flag} takes a URL like {example}. In a password, write @ / # ? % as %40 %2F %23 %3F %25."

@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 import rollbook
-from tests.support.nodes import at, metrics_of
+from tests.support.nodes import at, bodies, metrics_of
 from tests.support.servers import seated
 from tests.support.services import channels, eventually
 
@@ -16,10 +16,6 @@ ROLL = {"type": "roll_dice", "expression": "3d6"}
 
 def say(text, **more):
     return {"type": "say", "text": text, **more}
-
-
-def bodies(entry):
-    return [msgspec.json.decode(part.body) for part in entry.parts if part.body]
 
 
 def part(entry, kind):

@@ -7,6 +7,7 @@ from contextlib import ExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 
 import httpx
+import msgspec
 from prometheus_client.parser import text_string_to_metric_families
 
 import rollbook
@@ -45,6 +46,10 @@ async def nodes_beside(*args, **settings):
 def at(node, seat, patience=0):
     """The same seat, through another node or a proxy."""
     return rollbook.Seat(node.url, seat.campaign, seat.token, patience)
+
+
+def bodies(entry):
+    return [msgspec.json.decode(part.body) for part in entry.parts if part.body]
 
 
 async def get(url, **options):

@@ -2,7 +2,7 @@
 
 import typer
 
-from rollbook_server.cli import checking, keeping, serve
+from rollbook_server.cli import checking, keeping, move, serve
 
 app = typer.Typer(
     help="A campaign server for tabletop role-playing games.",
@@ -12,6 +12,7 @@ app = typer.Typer(
 )
 app.command()(serve.serve)
 app.command()(serve.link)
+app.command()(move.move)
 app.command()(keeping.campaigns)
 app.command()(keeping.export)
 app.command("import")(keeping.import_)

@@ -54,4 +54,6 @@ def start_logging(form: LogFormat, debug: bool) -> None:
     # Libraries say more than warnings only to quote URLs, and a webhook's URL is a secret.
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("rollbook").setLevel(logging.INFO)
+    # The store tells of an outage once, and the pool would at every attempt.
+    logging.getLogger("asyncpg").setLevel(logging.ERROR)
     logging.captureWarnings(True)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rollbook_server.addresses import scheme_of
+from rollbook_server.addresses import is_postgres
 from rollbook_server.config import Config
 from rollbook_server.errors import CannotStart
 from rollbook_server.stores.sqlite import SqliteStore
@@ -18,7 +18,7 @@ def sqlite_path(config: Config) -> Path | None:
     url = (config.database or "").strip()
     if not url:
         return config.data / DATABASE_FILE
-    if scheme_of(url) in ("postgresql", "postgres"):
+    if is_postgres(url):
         return None
     path = Path(url[len(_SQLITE) :]).expanduser()
     if not url.lower().startswith(_SQLITE) or path.name in ("", ":memory:"):

@@ -85,11 +85,9 @@ class PostgresStore(Store):
 
     async def open(self) -> None:
         async with self.connected() as connection:
-            if await connection.fetchval("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
-                raise self._unusable("its encoding isn't UTF8")
-            await self._migrate(connection)
+            await self.migrate(connection)
             self.identity = await _identity(connection)
-        await self._pool.open()
+            await self._pool.open()
 
     async def close(self) -> None:
         await self.settle()
@@ -150,7 +148,9 @@ class PostgresStore(Store):
 
         return await self._pool.run(work, True, DEADLINE)
 
-    async def _migrate(self, connection: Connection) -> None:
+    async def migrate(self, connection: Connection) -> None:
+        if await connection.fetchval("SHOW server_encoding") not in ("UTF8", "SQL_ASCII"):
+            raise self._unusable("its encoding isn't UTF8")
         async with connection.transaction(isolation="read_committed"):
             await connection.execute("SET LOCAL idle_in_transaction_session_timeout = '10s'")
             # Of nodes that start together one migrates, and the rest find it done.

@@ -87,7 +87,7 @@ class Pool:
     async def open(self) -> None:
         self._pool = await asyncpg.create_pool(
             self._url,
-            min_size=0,
+            min_size=1,  # by which `rollbook move` sees that a node is running
             max_size=MOST_CONNECTIONS,
             max_queries=2**62,
             init=_begin_session,
