@@ -5,6 +5,7 @@ from rollbook_domain.core.turn import Turn
 from rollbook_domain.rebels import crew, house_rules
 from rollbook_domain.rebels.base import features, fixtures
 from rollbook_domain.rebels.base.view import name_of
+from rollbook_domain.rebels.demo import DEMO
 from rollbook_domain.rebels.state import Rebels
 from rollbook_domain.rebels.view import RebelsView, view
 
@@ -24,4 +25,5 @@ RULESET = Ruleset(
     view=view,
     view_type=RebelsView,
     name_of=name_of,
+    demo=DEMO,
 )
