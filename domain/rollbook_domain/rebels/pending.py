@@ -30,6 +30,7 @@ class Pool(Struct, frozen=True, omit_defaults=True):
     stress: int = 0  # boxes to spend
     abilities: tuple[str, ...] = ()
     item: str = ""
+    reroll: bool = False  # it was paid for, and has earned its xp, the first time
 
     @property
     def size(self) -> int:

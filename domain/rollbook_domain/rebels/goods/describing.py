@@ -89,7 +89,8 @@ def ask_item(
         for item in CATALOGUE.values()
         if item.kind is kind and item.tier in tiers and like is None
     ]
-    if listed and form.choice("catalogue", "Which", [*listed, Option("", "Something else")]):
+    options = [*listed, Option("", "Something else")]
+    if listed and form.choice("catalogue", "Which", options, listed[0].value):
         return kind
     form.name(default=start.name)
     form.text("text", "What it does", start.text)

@@ -13,6 +13,7 @@ from rollbook_domain.core.ruleset import Feature, Look
 from rollbook_domain.core.story import Names
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Id, Phrase, listed, required
+from rollbook_domain.rebels.base.state import Phase
 from rollbook_domain.rebels.goods import items
 from rollbook_domain.rebels.goods.describing import MOST_DOSES, ItemCommand, ask_item
 from rollbook_domain.rebels.goods.magic import highest_spell, implement_for
@@ -73,6 +74,7 @@ class AddItem(ItemCommand, frozen=True, tag="add_item"):
     """Add an item to a rebel's supply. Only the GM adds more than a plain one."""
 
     rebel: Id
+    in_hand: bool = False  # just picked up, so using it marks no supply box
 
     def decide(self, turn: Turn[Rebels]) -> None:
         own_rebel(turn, self.rebel)
@@ -80,7 +82,7 @@ class AddItem(ItemCommand, frozen=True, tag="add_item"):
         if item != Item(item.name, text=item.text):
             turn.require_gm("Only the GM hands out special items. Buy it, or make it in downtime.")
         items.require_room(turn, self.rebel)
-        items.gain_item(turn, self.rebel, item)
+        items.gain_item(turn, self.rebel, item, in_hand=self.in_hand)
 
     @classmethod
     def form(cls, form: Form[Rebels]) -> None:
@@ -89,6 +91,8 @@ class AddItem(ItemCommand, frozen=True, tag="add_item"):
             form.text("text", "A note")
         elif ask_item(form).single_use:
             form.number("doses", "Doses", 1, 1, MOST_DOSES)
+            return
+        form.toggle("in_hand", "Just picked up", hint="It is in hand until the next recovery.")
 
 
 class AlterItem(ItemCommand, frozen=True, tag="alter_item"):
@@ -147,7 +151,7 @@ class UseItem(Command[Rebels], frozen=True, tag="use_item"):
 
 
 class ChooseTrappings(Command[Rebels], frozen=True, tag="choose_trappings"):
-    """Say which of a rebel's items are trappings. The rest are in supply."""
+    """Say which of a rebel's items are trappings. While roaming, a new one marks supply."""
 
     rebel: Id
     items: Ids
@@ -159,6 +163,9 @@ class ChooseTrappings(Command[Rebels], frozen=True, tag="choose_trappings"):
             if item.kind.single_use:
                 raise Refusal(f"{item.name} is used up in one go, so it stays in supply.")
         _require_slots(turn, list(chosen.values()))
+        if turn.game.cycle.step.phase is Phase.ROAMING:
+            for key in chosen:
+                items.bring_out(turn, self.rebel, key)
         names = tuple([item.name for item in chosen.values()])
         turn.emit(TrappingsChosen(self.rebel, tuple(chosen), names))
 
@@ -171,7 +178,7 @@ class ChooseTrappings(Command[Rebels], frozen=True, tag="choose_trappings"):
         ]
         light = [key for key, item in owned.items() if item.trapping and item.has(EdgeKind.LIGHT)]
         rest = [key for key, item in owned.items() if item.trapping and key not in light]
-        hint = f"{slots} at most, besides Light ones."
+        hint = f"{slots} at most, besides Light ones. While roaming, a new one marks a supply box."
         form.choices("items", "Always on you", options, [*rest[:slots], *light], hint=hint)
         form.submit = "Save"
 

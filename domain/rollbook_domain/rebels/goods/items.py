@@ -20,9 +20,11 @@ MOST_ITEMS = 100
 class ItemGained(RebelEvent, frozen=True, tag="item_gained"):
     id: str
     item: Item
+    defense_used: bool = False  # by whoever had it before
 
     def applied(self, sheet: Rebel) -> Rebel:
-        return replace(sheet, items=put(sheet.items, self.id, self.item))
+        used = tuple(sorted((*sheet.defenses_used, *[self.id] * self.defense_used)))
+        return replace(sheet, items=put(sheet.items, self.id, self.item), defenses_used=used)
 
     def narrate(self, name: Names) -> str:
         doses = f", {self.item.doses} doses" if self.item.doses > 1 else ""
@@ -85,9 +87,12 @@ def require_room(turn: Turn[Rebels], rebel: str) -> None:
         raise Refusal(f"{turn.name(rebel)} already has {MOST_ITEMS} items. Drop one first.")
 
 
-def gain_item(turn: Turn[Rebels], rebel: str, item: Item) -> None:
+def gain_item(
+    turn: Turn[Rebels], rebel: str, item: Item, *, in_hand: bool = False, defense_used: bool = False
+) -> None:
     """It goes into supply. This never refuses, so call `require_room` before any dice."""
-    turn.emit(ItemGained(rebel, turn.new_id("i"), replace(item, trapping=False, in_hand=False)))
+    item = replace(item, trapping=False, in_hand=in_hand and not item.kind.single_use)
+    turn.emit(ItemGained(rebel, turn.new_id("i"), item, defense_used))
 
 
 def mark_supply(turn: Turn[Rebels], rebel: str) -> None:

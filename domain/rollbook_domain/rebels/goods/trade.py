@@ -17,7 +17,7 @@ from rollbook_domain.core.values import Amount, Id, Phrase, listed, one_line
 from rollbook_domain.rebels.goods.describing import ItemCommand, ask_item
 from rollbook_domain.rebels.goods.gear import own_item
 from rollbook_domain.rebels.goods.gold import gain_gold, spend_gold
-from rollbook_domain.rebels.goods.items import ItemLost, gain_item, require_room
+from rollbook_domain.rebels.goods.items import ItemLost, gain_item, needs_supply, require_room
 from rollbook_domain.rebels.harm.consequences import inflict
 from rollbook_domain.rebels.pending import Consequence, Price, Purchase
 from rollbook_domain.rebels.state import Rebels, active_rebel, own_rebel
@@ -33,9 +33,10 @@ def hand_gold(turn: Turn[Rebels], giver: str, taker: str, gold: int) -> None:
 
 
 def hand_item(turn: Turn[Rebels], giver: str, taker: str, key: str) -> None:
-    item = turn.game.rebels[giver].items[key]
+    sheet = turn.game.rebels[giver]
+    item, used = sheet.items[key], key in sheet.defenses_used
     turn.emit(ItemLost(giver, key, item.name))
-    gain_item(turn, taker, item)
+    gain_item(turn, taker, item, in_hand=not needs_supply(item), defense_used=used)
 
 
 class Give(Command[Rebels], frozen=True, tag="give"):

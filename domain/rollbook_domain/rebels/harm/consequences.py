@@ -35,6 +35,10 @@ def described(consequence: Consequence) -> str:
     return f"{words} ({consequence.gold} gold)" if consequence.gold else words
 
 
+def _with_text(consequence: Consequence) -> str:
+    return described(consequence) + (f": {consequence.text}" if consequence.text else ".")
+
+
 class ConsequenceDue(GameEvent[Rebels], frozen=True, tag="consequence_due"):
     id: str
     due: Due
@@ -53,10 +57,9 @@ class ConsequenceInflicted(GameEvent[Rebels], frozen=True, tag="consequence_infl
     def evolve(self, game: Rebels) -> Rebels:
         return replace(game, consequences=put(game.consequences, self.id, self.consequence))
 
-    def narrate(self, name: Names) -> str:
+    def narrate(self, name: Names) -> str | None:
         coming = self.consequence
-        text = f": {coming.text}" if coming.text else "."
-        return f"{name(coming.target)} faces {described(coming)}{text}"
+        return f"{name(coming.target)} faces {_with_text(coming)}" if coming.resistible else None
 
 
 class ConsequenceEnded(GameEvent[Rebels], frozen=True):
@@ -71,12 +74,21 @@ class ConsequenceLanded(ConsequenceEnded, frozen=True, tag="consequence_landed")
     """It holds the consequence as it fell, which a failed resistance may have lightened."""
 
     def narrate(self, name: Names) -> str:
-        return f"{name(self.consequence.target)} suffers {described(self.consequence)}."
+        fell = self.consequence
+        told = f"{described(fell)}." if fell.resistible else _with_text(fell)
+        return f"{name(fell.target)} suffers {told}"
 
 
 class ConsequenceAvoided(ConsequenceEnded, frozen=True, tag="consequence_avoided"):
     def narrate(self, name: Names) -> str:
         return f"{name(self.consequence.target)} is spared {described(self.consequence)}."
+
+
+class ConsequenceLapsed(ConsequenceEnded, frozen=True, tag="consequence_lapsed"):
+    """Its target has left the story."""
+
+    def narrate(self, name: Names) -> None:
+        return None
 
 
 class PositionLost(RebelEvent, frozen=True, tag="position_lost"):
@@ -130,6 +142,7 @@ FEATURE = Feature(
         ConsequenceInflicted,
         ConsequenceLanded,
         ConsequenceAvoided,
+        ConsequenceLapsed,
         PositionLost,
     ]
 )

@@ -103,7 +103,7 @@ class JudgeHeart(Command[Rebels], frozen=True, tag="judge_heart"):
 
 
 def _proposing(rebel: str) -> Menu:
-    return Menu(rebel, ANYONE, (ProposeHeart.offer("Earn a Heart", group="heart", rebel=rebel),))
+    return Menu(rebel, ANYONE, (ProposeHeart.offer("Propose a Heart", group="heart", rebel=rebel),))
 
 
 def _offers(look: Look[Rebels]) -> Iterator[Prompt | Menu]:

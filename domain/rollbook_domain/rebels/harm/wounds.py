@@ -19,7 +19,7 @@ class WoundMarked(RebelEvent, frozen=True, tag="wound_marked"):
 
     def narrate(self, name: Names) -> str:
         injured = ", and is injured" if self.level is Severity.HEAVY else ""
-        return f"{name(self.rebel)} marks a {self.level} wound{injured}."
+        return f"{name(self.rebel)} marks the {self.level} wound box{injured}."
 
 
 class Shocked(RebelEvent, frozen=True, tag="shocked"):
@@ -40,7 +40,7 @@ class ShockCleared(RebelEvent, frozen=True, tag="shock_cleared"):
         return replace(sheet, shock=tuple([each for each in sheet.shock if each != self.attribute]))
 
     def narrate(self, name: Names) -> str:
-        return f"The shock to {name(self.rebel)}'s {self.attribute.label} passes."
+        return f"{name(self.rebel)}'s shock to {self.attribute.label} is used up."
 
 
 def kills(sheet: Rebel, level: Severity) -> bool:

@@ -105,7 +105,7 @@ def _roll(
     look: Look[Rebels], key: str, who: str, leader: str, declaration: Declaration, ruling: Ruling
 ) -> Iterator[Prompt | Menu]:
     attempt = declaration.attempt
-    title = f"{look.table.cast[who].name} rolls {attempted(attempt)}"
+    title = f"{look.table.cast[who].name}'s roll"
     if who not in look.game.active:
         yield Prompt(key, THE_GM, title, "They can no longer make this roll.")
         return
@@ -119,8 +119,7 @@ def _roll(
     given: dict[str, Any] = {"rebel": who} if who == leader else {"rebel": who, "leader": leader}
     offers = [RollAction.offer("Roll", primary=True, instant=True, stakes=stakes, **given)]
     if not declaration.again:
-        note = "A Heart, an ability, an item, a bargain, or going hard"
-        offers.append(RollAction.offer("Add to the roll", note=note, **given))
+        offers.append(RollAction.offer("Add to the roll", note="Heart, ability, item…", **given))
     yield Menu(key, who, tuple(offers))
 
 

@@ -111,7 +111,7 @@ class TakeAction(ActionRoll, frozen=True, tag="take_action"):
             raise Refusal("There are no standing stakes. Declare the action, and the GM sets them.")
         ruling = scene.ruling
         if self.target is not None:
-            ruling = replace(ruling, target=progress.require_target(turn.table, self.target))
+            ruling = replace(ruling, target=progress.require_target(turn, self.target))
         own = {"position": self.position, "effect": self.effect, "modifier": self.modifier}
         if changes := {key: value for key, value in own.items() if value is not None}:
             turn.require_gm("Only the GM sets position, effect and extra dice.")
@@ -178,7 +178,7 @@ def _retry(
         return None
     if not any(ally.with_perk(Perk.REROLL) for ally in allies):
         return None
-    paid = replace(rolled.pool, heart=False, shocked=False, stress=0, item="")
+    paid = replace(rolled.pool, stress=0, reroll=True)
     as_rolled = replace(ruling, position=rolled.position, effect=rolled.effect, bargain="")
     return replace(declaration, ruling=as_rolled, again=paid)
 

@@ -63,7 +63,7 @@ class RollFinalAct(RebelRoll, frozen=True, tag="roll_final_act"):
 
     def decide(self, turn: Turn[Rebels]) -> None:
         rebel, fate = self.rebel, _fate_of(turn, self.rebel)
-        require_target(turn.table, self.target)
+        require_target(turn, self.target)
         pool = build_pool(turn.game, RollKind.FINAL_ACT, who=rebel, action=self.action, effort=self)
         effect = Effect.NORMAL.raised(len(perks_in(turn.game, pool, Perk.EFFECT, Perk.COMPANION)))
         unrolled = FinalActRolled(fate, one_line(self.intent), pool=pool)

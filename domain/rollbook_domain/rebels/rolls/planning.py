@@ -72,10 +72,10 @@ def plan(
     """The roll as it would be thrown now. It changes nothing."""
     rebel, attempt = choices.rebel, declaration.attempt
     if declaration.again:
-        again = declaration.again
-        return ActionRolled(
-            attempt, ruling.position, ruling.effect, ruling.by, ("Reroll",), pool=again
+        again = ActionRolled(
+            attempt, ruling.position, ruling.effect, ruling.by, ("Reroll",), pool=declaration.again
         )
+        return _with_riders(game, again)
     sheet = game.rebels[rebel]
     check_spell(sheet, attempt.action, attempt.spell, game.settings)
     if choices.bargain and not ruling.bargain:
@@ -117,10 +117,16 @@ def plan(
             )
         position, effect = position.worsened(1), effect.raised(1)
         shifts.append("Going hard: -position, +effect")
-    free = len(perks_in(game, pool, Perk.TICKS))
-    doubled = item is not None and Quirk.DOUBLES_FAILURE in item.quirks
-    return ActionRolled(
-        attempt, position, effect, ruling.by, tuple(shifts), leader, free, doubled, pool=pool
+    planned = ActionRolled(attempt, position, effect, ruling.by, tuple(shifts), leader, pool=pool)
+    return _with_riders(game, planned)
+
+
+def _with_riders(game: Rebels, planned: ActionRolled) -> ActionRolled:
+    item = game.rebels[planned.pool.who].items.get(planned.pool.item)
+    return replace(
+        planned,
+        free_ticks=len(perks_in(game, planned.pool, Perk.TICKS)),
+        doubled=item is not None and Quirk.DOUBLES_FAILURE in item.quirks,
     )
 
 

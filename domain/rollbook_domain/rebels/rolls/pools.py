@@ -82,8 +82,8 @@ def build_pool(
 
 def perks_in(game: Rebels, pool: Pool, *perks: Perk) -> list[str]:
     """The names of the abilities with these perks that bear on a roll."""
-    found = [game.rebels[pool.who].abilities[key] for key in pool.abilities]
-    return [ability.name for ability in found if ability.perk in perks]
+    known = game.rebels[pool.who].abilities.items() if pool.abilities else ()
+    return [each.name for key, each in known if key in pool.abilities and each.perk in perks]
 
 
 def ask_effort(

@@ -54,14 +54,26 @@ def targets(table: Table) -> dict[str, str]:
     return foes | {key: clock.name for key, clock in table.clocks.items() if not clock.secret}
 
 
-def require_target(table: Table, target: str) -> str:
-    if target and target not in targets(table):
-        raise Refusal("Aim the roll at a foe, or at a clock that the table can see.")
+def _choices(table: Table, game: Rebels, is_gm: bool) -> dict[str, str]:
+    """Clocks are the GM's to move, so a player may aim only at the scene's."""
+    return {
+        key: name
+        for key, name in targets(table).items()
+        if is_gm or key in table.cast or key == game.scene.ruling.target
+    }
+
+
+def require_target(turn: Turn[Rebels], target: str) -> str:
+    if target and target not in _choices(turn.table, turn.game, turn.is_gm):
+        clock = "a clock that the table can see" if turn.is_gm else "the clock in the stakes"
+        raise Refusal(f"Aim the roll at a foe, or at {clock}.")
     return target
 
 
 def ask_target(form: Form[Rebels], default: str = "") -> None:
-    options = [Option(key, name) for key, name in targets(form.table).items()]
+    options = [
+        Option(key, name) for key, name in _choices(form.table, form.game, form.is_gm).items()
+    ]
     if options:
         form.choice("target", "Makes progress on", [Option("", "Nothing"), *options], default)
 

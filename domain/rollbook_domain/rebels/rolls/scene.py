@@ -77,7 +77,7 @@ class RulingCommand(Command[Rebels], frozen=True, kw_only=True):
     gm_only: ClassVar[bool] = True
 
     def ruled(self, turn: Turn[Rebels]) -> Ruling:
-        target = require_target(turn.table, self.target)
+        target = require_target(turn, self.target)
         return Ruling(self.position, self.effect, self.modifier, target, by=turn.seat)
 
 

@@ -95,7 +95,7 @@ def throw(
     """
     pool = unrolled.pool
     is_rebel = pool.who in turn.game.rebels
-    if is_rebel:
+    if is_rebel and not pool.reroll:
         _pay(turn, pool, confirmed, risks)
     faces = turn.roll(unrolled.stakes(), audience)
     rolled = replace(unrolled, faces=faces, band=bands.band_of(pool.size, faces))
@@ -120,7 +120,7 @@ def _pay(turn: Turn[Rebels], pool: Pool, confirmed: bool, risks: Severity | None
 
 
 def _earn(turn: Turn[Rebels], pool: Pool, band: Band) -> None:
-    if band is Band.FAILURE and _teaches(turn.game, pool):
+    if band is Band.FAILURE and not pool.reroll and _teaches(turn.game, pool):
         gain_xp(turn, pool.who, 1, "a failure")
     if band is Band.CRITICAL:
         for _ in perks_in(turn.game, pool, Perk.CLEAR_STRESS):

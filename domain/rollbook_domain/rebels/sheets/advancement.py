@@ -196,8 +196,8 @@ class Advance(Command[Rebels], frozen=True, tag="advance"):
         sheet = form.game.rebels[form.given["rebel"]]
         raisable = _raisable(form.game, sheet)
         options = as_options(learnable(form.game, sheet.calling, sheet.abilities))
-        dot = [Option("", "A dot in an action")] * bool(raisable)
-        if not form.choice("ability", "Gain", [*options, *dot]):
+        options += [Option("", "A dot in an action")] * bool(raisable)
+        if not form.choice("ability", "Gain", options, options[0].value):
             dots = [Option(a.value, a.label, f"to {sheet.dots[a] + 1}d") for a in raisable]
             form.choice("action", "Action", dots)
 

@@ -30,7 +30,7 @@ def _guard(name: str, action: Action) -> Ability:
 
 
 def _relief(name: str, action: Action) -> Ability:
-    text = f"A critical on a {action.label} action clears a box of stress."
+    text = f"A critical on an action roll of {action.label} clears a box of stress."
     return Ability(name, text, Perk.CLEAR_STRESS, _ACTION, (action,))
 
 

@@ -89,6 +89,20 @@ class Correction(Struct, frozen=True, omit_defaults=True):
         return {field: value for field, value in asdict(self).items() if value is not None}
 
 
+def _told(field: str, value: Any) -> str:
+    """`stress to 1/0/2`, `shock to guts`."""
+    match value:
+        case Boxes():
+            value = f"{value.light}/{value.medium}/{value.heavy}"
+        case dict():
+            value = ", ".join(f"{action.label} {dots}" for action, dots in value.items() if dots)
+        case tuple():
+            value = len(value) if field == "defenses_used" else listed(value)
+        case bool():
+            value = "yes" if value else "no"
+    return f"{_LABELS[field].lower()} to {'none' if value == '' else value}"
+
+
 class RebelCorrected(RebelEvent, frozen=True, tag="rebel_corrected"):
     correction: Correction
     reason: str
@@ -97,10 +111,7 @@ class RebelCorrected(RebelEvent, frozen=True, tag="rebel_corrected"):
         return replace(sheet, **self.correction.values)
 
     def narrate(self, name: Names) -> str:
-        values = self.correction.values.items()
-        parts = [
-            _LABELS[key] + (f" to {value}" if type(value) is int else "") for key, value in values
-        ]
+        parts = [_told(*each) for each in self.correction.values.items()]
         return f"The GM corrects {name(self.rebel)}'s {listed(parts) or 'sheet'}: {self.reason}"
 
 

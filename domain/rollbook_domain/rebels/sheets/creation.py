@@ -217,7 +217,8 @@ class MakeRebel(Command[Rebels], frozen=True, tag="make_rebel"):
 def _ask_path(form: Form[Rebels], calling: Calling) -> None:
     discipline = DISCIPLINES[calling]
     paths = [Option(name, name, text) for name, text in PATHS[discipline].items()]
-    if not form.choice("path", f"Path of {discipline}", [*paths, Option("", "One of your own")]):
+    paths.append(Option("", "One of your own"))
+    if not form.choice("path", f"Path of {discipline}", paths, paths[0].value):
         form.name("own_path", "Its name")
         form.command["path"] = form.command.pop("own_path")
     form.name("implement", "Implement", ARCHETYPES[calling].implement)

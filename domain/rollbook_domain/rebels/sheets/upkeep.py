@@ -14,7 +14,7 @@ from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import NAME_LENGTH, Id, Name, Phrase, one_line, required
 from rollbook_domain.rebels.base.state import Phase
 from rollbook_domain.rebels.goods.trade import PurchaseClosed
-from rollbook_domain.rebels.harm.consequences import ConsequenceAvoided
+from rollbook_domain.rebels.harm.consequences import ConsequenceLapsed
 from rollbook_domain.rebels.harm.dealing import DueSettled
 from rollbook_domain.rebels.harm.fates import meet_fate
 from rollbook_domain.rebels.rolls.declaring import ActionWithdrawn
@@ -108,7 +108,7 @@ def _on_leaving(turn: Turn[Rebels], event: CastLeft) -> None:
             turn.emit(DueSettled(key, due.weight))
     for key, consequence in game.consequences.items():
         if consequence.target == gone:
-            turn.emit(ConsequenceAvoided(key, consequence))
+            turn.emit(ConsequenceLapsed(key, consequence))
     for key, opening in game.openings.items():
         if opening.rebel == gone:
             turn.emit(OpeningClosed(key))
