@@ -21,9 +21,11 @@ export function Crew() {
   const view = useRebels();
   const { rebels } = view.game;
   return (
-    <Party ids={inPlay(view)} subtitle={(id) => rebels[id] && callingOf(rebels[id])}>
-      {(id) => rebels[id] && <Glance id={id} sheet={rebels[id]} />}
-    </Party>
+    <div class="rebel-crew">
+      <Party ids={inPlay(view)} subtitle={(id) => rebels[id] && callingOf(rebels[id])}>
+        {(id) => rebels[id] && <Glance id={id} sheet={rebels[id]} />}
+      </Party>
+    </div>
   );
 }
 

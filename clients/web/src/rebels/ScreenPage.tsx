@@ -15,6 +15,7 @@ export function ScreenPage() {
           <Offers about="world" small />
           <AnotherRebel />
         </div>
+        <Offers about="cycle" group={["next", "phase"]} small />
       </Card>
       <Crew />
       <Fallen />

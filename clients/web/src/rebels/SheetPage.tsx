@@ -1,3 +1,4 @@
+import { useEffect } from "preact/hooks";
 import { Boxes, Card, Cards, Empty, Member, Offers, playedBy, Value } from "../kit";
 import { Gear } from "./Gear";
 import { Recruiting } from "./Recruiting";
@@ -8,6 +9,12 @@ import { Actions, Conditions, Harm, Hearts } from "./Tracks";
 /** One rebel's whole sheet: this seat's own, unless another was opened. */
 export function SheetPage() {
   const view = useRebels();
+  useEffect(
+    () => () => {
+      opened.value = "";
+    },
+    [],
+  );
   const { rebels } = view.game;
   const plays = view.you.role === "player";
   const own = plays ? playedBy(view).filter((id) => id in rebels) : inPlay(view);
