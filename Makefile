@@ -4,7 +4,7 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 WEB := clients/web
 
-.PHONY: run test lint install install-dev
+.PHONY: run test faults lint install install-dev
 
 run: install
 	@$(BIN)/rollbook serve --host $${ROLLBOOK_HOST:-0.0.0.0} $(ARGS)
@@ -13,6 +13,10 @@ test: install-dev
 	@.ci/services
 	cd $(WEB) && npm test
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+faults: install-dev
+	@.ci/services
+	$(BIN)/python -m tests.faults $(ARGS)
 
 lint: install-dev
 	$(BIN)/ruff check .

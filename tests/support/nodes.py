@@ -12,7 +12,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 import rollbook
 from tests.support.servers import Server
-from tests.support.services import Daemon
+from tests.support.services import Daemon, free_port
 
 ROOT = Path(__file__).parents[2]
 
@@ -26,6 +26,7 @@ def nodes(folder, count, *args, **settings):
     ]
     with ExitStack() as stack:
         for server in servers:
+            server.port = free_port()
             stack.callback(server.stop)
         with ThreadPoolExecutor() as threads:
             list(threads.map(Server.start, servers))
