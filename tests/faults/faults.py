@@ -84,7 +84,13 @@ class Faults:
         node = rng.choice(self.rig.nodes[1:])
         await asyncio.to_thread(node.kill)
         await asyncio.sleep(rng.random())
-        await asyncio.to_thread(node.start)
+
+        def restarted():
+            # As under a supervisor: a node that starts without its database says so and ends.
+            with suppress(AssertionError):
+                return node.start()
+
+        await eventually(lambda: asyncio.to_thread(restarted), self.plan.patience)
 
     async def freeze_a_node(self, rng):
         process = rng.choice(self.rig.nodes).process
@@ -171,10 +177,10 @@ class Faults:
         """It is sent a flood of long messages, and must be cut off rather than kept up with."""
         number = rng.randrange(len(self.probes))
         probe = self.probes[number]
-        long = {"type": "say", "text": '"' * TEXT_LENGTH}
+        long = {"type": "say", "text": "\a" * TEXT_LENGTH}
         async with await eventually(lambda: self._deaf(number), self.plan.patience) as deaf:
-            # A frame holds the text four times, at two bytes a letter.
-            flood = [probe.send(long) for _ in range(FLOOD_BYTES // (8 * TEXT_LENGTH))]
+            # A frame holds the text four times, at six bytes a letter.
+            flood = [probe.send(long) for _ in range(FLOOD_BYTES // (24 * TEXT_LENGTH))]
             last = max(told.seq or 0 for told in await asyncio.gather(*flood))
             await self.rig.weigh()
             deaf.transport.resume_reading()

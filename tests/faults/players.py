@@ -42,6 +42,7 @@ class Player:
         self.live._unread = deque(maxlen=0)  # nobody iterates, and sixty backlogs add up
         self._take, self.live._take = self.live._take, self._look
         self._kinds = Counter()
+        self._filled, self._form = {}, None
         self._sent = 0
         self._last = None
 
@@ -86,9 +87,11 @@ class Player:
             last = self._last
             if last and last.seq and last.command["type"] == "say" and rng.random() < 0.1:
                 await self.send(last.command, last.id, over_http=True)
-            command = (rng.random() < 0.6 and await self._from_the_game()) or self._of_the_table()
-            self._last = await self.send(command, over_http=rng.random() < 0.03)
+            command = (rng.random() < 0.5 and await self._from_the_game()) or self._of_the_table()
+            self._last = await self.send(command, over_http=rng.random() < 0.02)
             on_answer(self._last)
+            if self._last.refusal or not self._filled.get(self._form):
+                self._filled.pop(self._form, None)
 
     async def _from_the_game(self):
         view, rng = self.live.view, self.rng
@@ -110,10 +113,19 @@ class Player:
         self._kinds[offer["command"]["type"]] += 1
         if offer.get("instant"):
             return offer["command"]
+        # A form costs far more than its command, so what came of it is sent until it is refused.
+        self._form = msgspec.json.encode(offer["command"])
+        if self._form not in self._filled:
+            self._filled[self._form] = await self._fill_in(offer)
+        return self._filled[self._form]
+
+    async def _fill_in(self, offer):
         with suppress(rollbook.Refused):  # play has moved on
             draft = await self.seat.draft(offer["command"])
             if draft.preview.problem is not None:
-                answers = {field.name: answer(field, rng, wild=False) for field in draft.fields}
+                answers = {
+                    field.name: answer(field, self.rng, wild=False) for field in draft.fields
+                }
                 draft = await self.seat.draft(offer["command"], **answers)
             return draft.command | ({"confirmed": True} if draft.preview.warning else {})
         return None

@@ -1,5 +1,6 @@
 """The shared store: any number of nodes on one PostgreSQL database."""
 
+import asyncio
 from collections import Counter
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
@@ -97,7 +98,7 @@ class PostgresStore(Store):
     async def connected(self) -> AsyncIterator[Connection]:
         """A connection of its own, for work that may take long. Raises `CannotStart`."""
         try:
-            connection = await asyncpg.connect(self._url, timeout=START_DEADLINE)
+            connection = await self._connect()
         except (ValueError, IndexError, OverflowError):
             raise self._bad_url from None
         except FAILURES as error:
@@ -163,6 +164,15 @@ class PostgresStore(Store):
             for step, migration in enumerate(MIGRATIONS[done:], done + 1):
                 await connection.execute(migration)
                 await connection.execute("INSERT INTO migrations VALUES ($1)", step)
+
+    async def _connect(self) -> "asyncpg.Connection[asyncpg.Record]":
+        """A database that is starting along with the node is waited for."""
+        async with asyncio.timeout(START_DEADLINE):
+            while True:
+                try:
+                    return await asyncpg.connect(self._url)
+                except asyncpg.CannotConnectNowError:
+                    await asyncio.sleep(0.2)
 
     def _unusable(self, cause: str) -> CannotStart:
         return CannotStart(f"Rollbook can't use the database at {self.place}: {cause}.")

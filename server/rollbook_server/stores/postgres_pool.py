@@ -90,6 +90,7 @@ class Pool:
             min_size=1,  # by which `rollbook move` sees that a node is running
             max_size=MOST_CONNECTIONS,
             max_queries=2**62,
+            timeout=DEADLINE,
             init=_begin_session,
             reset=_leave_as_it_is,
             server_settings={"application_name": "rollbook"},
