@@ -51,4 +51,3 @@ class Settings(Struct, frozen=True):
     limited_supply_uses: Annotated[
         int, _rule("Limited supply", "The uses that a new one has.", 1, 24)
     ] = 4
-    starting_coffers: Annotated[int, _rule("Starting coffers", "For a new base.", 0, 100)] = 0

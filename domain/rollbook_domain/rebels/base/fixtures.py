@@ -120,8 +120,7 @@ class FixtureRemoved(BaseEvent, frozen=True, tag="fixture_removed"):
 
 def found_base(turn: Turn[Rebels]) -> None:
     fixtures = tuple((turn.new_id("b"), fixture) for fixture in _FIRST_FIXTURES)
-    coffers = turn.game.settings.starting_coffers
-    turn.emit(BaseFounded("The Hideout", coffers, _FIRST_LEVELS, fixtures))
+    turn.emit(BaseFounded("The Hideout", 0, _FIRST_LEVELS, fixtures))
 
 
 def require_space(game: Rebels) -> None:
