@@ -78,6 +78,9 @@ def test_a_table_plays_undoes_looks_back_and_outlives_its_server(browser, tmp_pa
         ana.press("Accept")
         expect(gm.card("Arno").get_by_role("img", name="Medium wounds: 1 of 1")).to_be_visible()
 
+        gm.page.get_by_role("region", name="Phase guide").get_by_role(
+            "button", expanded=False
+        ).click()
         gm.press("Straight to lurking")
         expect(ben.page.get_by_role("banner")).to_contain_text("Lurking")
         expect(ana.card("Arno").get_by_role("img", name="Medium wounds: 0 of 1")).to_be_visible()

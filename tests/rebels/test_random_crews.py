@@ -5,10 +5,15 @@ from hypothesis.stateful import invariant, run_state_machine_as_test
 from rollbook_domain.rebels import crew
 from rollbook_domain.rebels.sheets.corrections import CorrectRebel
 from rollbook_domain.rebels.sheets.creation import TakeReadyMade
-from rollbook_domain.rebels.terms import Calling, Severity
+from rollbook_domain.rebels.terms import Calling, Fate, Severity
 from tests.support.machine import CampaignMachine, seeded
 
 TAGS = {kind.__struct_config__.tag for feature in crew.FEATURES for kind in feature.commands}
+
+
+ENDS = (Fate.DYING, Fate.BURNING_OUT)
+# These are on offer only briefly, so they are taken when they are.
+FLEETING = ("grant_reroll", "buy", "split_consequence", "rule_too_weak", "close_consequence")
 
 
 class Others(dict):
@@ -22,6 +27,7 @@ class Crews(CampaignMachine):
     ruleset = "rebels"
     sent = Counter()
     seldom = Others(retire_rebel=0.1, make_rebel=0.2, take_ready_made=0.2, create_clock=0.2)
+    seldom.update(dict.fromkeys(FLEETING, 5))
 
     def prepare(self):
         play = self.play
@@ -32,6 +38,8 @@ class Crews(CampaignMachine):
         for rebel in play.game.rebels:
             worn = {level: self.rng.randint(0, 1) for level in Severity}
             play.when(CorrectRebel(rebel, "A hard life", worn, worn, gold=3, xp=8))
+        doomed = play.when(TakeReadyMade(Calling.FIGHTER), play.ana).events[0].member
+        play.when(CorrectRebel(doomed, "Doomed", fate=self.rng.choice(ENDS)))
 
     @invariant()
     def nothing_leaves_its_bounds(self):

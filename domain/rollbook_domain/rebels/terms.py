@@ -1,6 +1,7 @@
 """The game's fixed words. Their values are stored."""
 
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 
@@ -13,7 +14,7 @@ class Word(StrEnum):
 class Scale(Word):
     """Words in order. Compare them by `rank`, since as strings they compare by spelling."""
 
-    @property
+    @cached_property
     def rank(self) -> int:
         return list(type(self)).index(self)
 

@@ -15,7 +15,6 @@ export function ScreenPage() {
           <Offers about="world" small />
           <AnotherRebel />
         </div>
-        <Offers about="cycle" group={["next", "phase"]} small />
       </Card>
       <Crew />
       <Fallen />
