@@ -11,6 +11,7 @@ import uvicorn
 
 from rollbook_domain.ledger.wire import MOST_BYTES
 from rollbook_server.archive.backups import Backups
+from rollbook_server.archive.restored import renew_if_restored
 from rollbook_server.config import Config
 from rollbook_server.demo import add_demos
 from rollbook_server.errors import CannotStart
@@ -46,6 +47,7 @@ async def serve(config: Config) -> None:
             async with hub.store.alone():
                 for campaign in await hub.store.abandoned(now() - _DAY):
                     await hub.store.discard(campaign)
+                await renew_if_restored(hub)
                 demos = await add_demos(hub) if config.demo else []
             if isinstance(hub.store, SqliteStore):
                 backups = Backups(hub.store.path)

@@ -2,11 +2,13 @@
 
 import asyncio
 import re
+from io import BytesIO
 
 import msgspec
 import pytest
 
 import rollbook
+from rollbook.verify import verify
 from tests.support.nodes import at, bodies, metrics_of
 from tests.support.servers import seated
 from tests.support.services import channels, eventually
@@ -142,6 +144,17 @@ async def test_a_whisper_stays_a_whisper_on_the_other_node(apart):
             await updates.aclose()
     assert [b"duke" in heard["ana"], b"purse" in heard["ana"]] == [False, False]
     assert [b"duke" in heard["ben"], b"purse" in heard["ben"]] == [False, True]
+
+
+async def test_a_message_erased_on_one_node_is_gone_from_the_other(apart):
+    async with apart.ben.live() as ben:
+        said = await apart.ana.send(say("My address is 4 Mill Lane"))
+        assert len((await apart.ben.story(text="Mill Lane")).passages) == 1
+        await ben.reach(await apart.gm.send({"type": "erase_message", "seq": said}))
+    assert (await apart.ben.story(text="Mill Lane")).passages == []
+    export = b"".join([piece async for piece in apart.ana.export()])
+    assert b"Mill Lane" not in export
+    assert verify(BytesIO(export)).export.seq == said + 1
 
 
 async def test_a_node_subscribes_only_to_the_campaigns_that_it_serves(pair, redis_url):

@@ -179,7 +179,11 @@ class PostgresStore(Store):
 
 
 async def _identity(connection: Connection) -> str:
-    identity = await connection.fetchval("SELECT current_database() || '.' || current_schema()")
+    """PostgreSQL's own numbers for things, which no dump carries over."""
+    identity = await connection.fetchval(
+        "SELECT oid || '.' || 'migrations'::regclass::oid FROM pg_database "
+        "WHERE datname = current_database()"
+    )
     # Some hosted databases keep the cluster's number to themselves.
     with suppress(asyncpg.PostgresError):
         cluster = await connection.fetchval("SELECT system_identifier FROM pg_control_system()")
