@@ -116,3 +116,14 @@ def test_on_standing_stakes_a_player_rolls_in_two_taps(people):
     expect(ana.dialog).to_contain_text("Dominant position")
     ana.submit()
     expect(gm.feed).to_contain_text("Hask rolls Smash")
+
+
+def test_the_bases_supplies_are_pulled_out_from_a_rebels_own_sheet(people):
+    gm = people.start_campaign()
+    ana = people.join(gm, "Ana")
+    ana.press("Hask the Barbarian")
+    gm.send({"type": "stock_supply", "name": "Ale"})
+    ale = ana.card("Gear").get_by_role("listitem").filter(has_text="Ale")
+    ana.take("Pull out", within=ale)
+    expect(ale).to_contain_text("3 left at the base")
+    expect(ana.card("Gear").get_by_role("img", name="Supply used: 1 of 2")).to_be_visible()

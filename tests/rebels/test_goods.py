@@ -267,3 +267,12 @@ def test_while_roaming_a_new_trapping_comes_out_of_supply_unless_it_was_just_pic
         ItemDrawn(ARNO, "i", "Saw"),
         TrappingsChosen(ARNO, ("i5", "i"), ("Pike", "Saw")),
     )
+
+
+def test_the_gm_is_told_all_that_a_wanted_item_does():
+    play = table_with(rebel())
+    ask = AskPrice(
+        ARNO, name="Ring", kind=ItemKind.MAGIC_ITEM, tier=3, edges=("light",), defense="fire"
+    )
+    play.when(ask, play.ana)
+    assert play.view().prompts[0].text == "Tier 3 magic item · Light · A defense against fire"

@@ -1,5 +1,17 @@
-import { Boxes, Card, counted, More, Offers, Stat, Tag, titled, Value } from "../kit";
-import { pathOf, type Sheet, type SheetProps } from "./sheets";
+import {
+  Boxes,
+  Card,
+  counted,
+  More,
+  Offers,
+  offerOf,
+  Stat,
+  Tag,
+  Take,
+  titled,
+  Value,
+} from "../kit";
+import { pathOf, type Sheet, type SheetProps, useRebels } from "./sheets";
 
 type Item = Sheet["items"][string];
 
@@ -43,8 +55,41 @@ export function Gear({ id, sheet }: SheetProps) {
           </Value>
         </h3>
         {list(false)}
+        <FromTheBase id={id} />
       </div>
     </Card>
+  );
+}
+
+/** Limited supplies, and what rooms add to everyone's supply. */
+function FromTheBase({ id }: { id: string }) {
+  const view = useRebels();
+  const { supplies, fixtures } = view.game.base;
+  const stocked = Object.entries(supplies).filter(([, { left }]) => left);
+  const rooms = Object.entries(fixtures).filter(([, { supply }]) => supply);
+  const sources = [
+    ...stocked.map(([key, { name, left }]) => ({ key, name, note: `${left} left at the base` })),
+    ...rooms.map(([key, { name, supply }]) => ({ key, name: supply, note: `From ${name}` })),
+  ];
+  const mayTake = offerOf(view, id, { type: "add_item" });
+  return (
+    <ul class="lines">
+      {sources.map(({ key, name, note }) => {
+        const offer = mayTake && offerOf(view, key, { type: "draw_on_base" });
+        return (
+          <li key={key}>
+            <span>
+              {name} <span class="hint">{note}</span>
+            </span>
+            {offer && (
+              <Take offer={offer} answers={{ rebel: id }} class="button small">
+                Pull out
+              </Take>
+            )}
+          </li>
+        );
+      })}
+    </ul>
   );
 }
 

@@ -74,6 +74,21 @@ def edge_named(name: str) -> Edge:
     )
 
 
+def summary_of(item: Item) -> str:
+    """Everything about an item that bears on its worth."""
+    parts = (
+        f"Tier {item.tier} {item.kind.label.lower()}" if item.tier else item.kind.label,
+        item.path,
+        f"{item.doses} doses" * (item.doses > 1),
+        item.text,
+        *(edge.name for edge in item.edges),
+        *(quirk.label for quirk in item.quirks),
+        item.defense and f"A defense against {item.defense}",
+        item.volatile and f"Volatile: {item.volatile}",
+    )
+    return " · ".join(filter(None, parts))
+
+
 def ask_item(
     form: Form[Rebels],
     kinds: Sequence[ItemKind] = tuple(ItemKind),

@@ -14,7 +14,7 @@ from rollbook_domain.core.ruleset import Feature, Look
 from rollbook_domain.core.story import Names
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Amount, Id, Phrase, listed, one_line
-from rollbook_domain.rebels.goods.describing import ItemCommand, ask_item
+from rollbook_domain.rebels.goods.describing import ItemCommand, ask_item, summary_of
 from rollbook_domain.rebels.goods.gear import own_item
 from rollbook_domain.rebels.goods.gold import gain_gold, spend_gold
 from rollbook_domain.rebels.goods.items import ItemLost, gain_item, needs_supply, require_room
@@ -234,7 +234,7 @@ def _bargaining(look: Look[Rebels], key: str, purchase: Purchase) -> Iterator[Pr
     offers = [WalkAway.offer("No deal", instant=True, purchase=key)]
     if price is None:
         title = f"{look.table.cast[rebel].name} wants to buy {purchase.wanted}"
-        yield Prompt(key, THE_GM, title, item.text if item else "")
+        yield Prompt(key, THE_GM, title, summary_of(item) if item else "")
         yield Menu(key, THE_GM, (NamePrice.offer("Name the price", primary=True, purchase=key),))
         yield Menu(key, rebel, tuple(offers))
         return

@@ -16,7 +16,13 @@ from rollbook_domain.rebels.rolls.declaring import (
 )
 from rollbook_domain.rebels.rolls.planning import ActionRoll, plan
 from rollbook_domain.rebels.rolls.progress import targets
-from rollbook_domain.rebels.rolls.teamwork import Assist, GrantReroll, JoinTeamUp, takes_a_team
+from rollbook_domain.rebels.rolls.teamwork import (
+    Assist,
+    GrantReroll,
+    JoinTeamUp,
+    free_to_help,
+    takes_a_team,
+)
 from rollbook_domain.rebels.state import Rebels
 from rollbook_domain.rebels.terms import Action, Position
 from rollbook_domain.rebels.things import Perk
@@ -58,9 +64,7 @@ def _declared(look: Look[Rebels], rebel: str, declaration: Declaration) -> Itera
     name = look.table.cast[rebel].name
     if ruling is None:
         key = f"{rebel}.stakes"
-        yield Prompt(
-            key, THE_GM, f"Set the stakes for {name}'s {attempted(attempt)}", attempt.intent
-        )
+        yield Prompt(key, THE_GM, f"{name} means to {attempted(attempt)}", attempt.intent)
         yield Menu(key, THE_GM, _rulings(look, rebel))
         keys = [key]
     else:
@@ -76,9 +80,16 @@ def _declared(look: Look[Rebels], rebel: str, declaration: Declaration) -> Itera
         return
     withdraw = WithdrawAction.offer("Withdraw", instant=True, rebel=rebel)
     yield from (Menu(key, rebel, (withdraw,)) for key in keys)
-    for ally in look.game.active:
-        if ally not in (rebel, *declaration.assists, *declaration.team):
-            yield Menu(keys[0], ally, _help(look.table.cast[ally].name, ally, rebel, declaration))
+    allies = free_to_help(look.game, rebel)
+    for ally in allies:
+        # By seat, so that the GM has one pair of buttons and not a pair for each ally.
+        seat = look.table.player_of(ally)
+        if seat and not look.table.is_gm(seat):
+            yield Menu(
+                keys[0], seat, _help(look.table.cast[ally].name, rebel, declaration, rebel=ally)
+            )
+    if allies:
+        yield Menu(keys[0], THE_GM, _help("An ally", rebel, declaration))
 
 
 def _rulings(look: Look[Rebels], rebel: str) -> tuple[Offer, ...]:
@@ -123,14 +134,12 @@ def _roll(
     yield Menu(key, who, tuple(offers))
 
 
-def _help(name: str, ally: str, leader: str, declaration: Declaration) -> tuple[Offer, ...]:
-    note = "+effect, and they share the consequence"
-    assist = Assist.offer(f"{name} assists", note=note, instant=True, rebel=ally, leader=leader)
-    if not takes_a_team(declaration):
-        return (assist,)
-    note = "The best roll counts; a failure or mixed result marks stress"
-    join = JoinTeamUp.offer(f"{name} teams up", note=note, instant=True, rebel=ally, leader=leader)
-    return assist, join
+def _help(name: str, leader: str, declaration: Declaration, rebel: str = "") -> tuple[Offer, ...]:
+    given: dict[str, Any] = {"leader": leader} | ({"rebel": rebel} if rebel else {})
+    at_once = bool(rebel)
+    assist = Assist.offer(f"{name} assists", note="+effect, shared risk", instant=at_once, **given)
+    join = JoinTeamUp.offer(f"{name} teams up", note="Best roll counts", instant=at_once, **given)
+    return (assist, join) if takes_a_team(declaration) else (assist,)
 
 
 def _rerolls(look: Look[Rebels], key: str, due: Due) -> Iterator[Menu]:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rollbook_domain.core.forms import Form, Option
 from rollbook_domain.core.maps import amend, put
 from rollbook_domain.core.messages import Command
 from rollbook_domain.core.refusals import Refusal
@@ -61,6 +62,12 @@ def takes_a_team(declaration: Declaration) -> bool:
     return not (deadly or attempt.spell or attempt.purpose is Purpose.FLASHBACK)
 
 
+def free_to_help(game: Rebels, leader: str) -> list[str]:
+    declaration = game.declared[leader]
+    busy = (leader, *declaration.assists, *declaration.team)
+    return [rebel for rebel in game.active if rebel not in busy]
+
+
 class _Help(Command[Rebels], frozen=True):
     rebel: Id
     leader: Id
@@ -69,9 +76,14 @@ class _Help(Command[Rebels], frozen=True):
         own_rebel(turn, self.rebel)
         declaration = declaration_of(turn, self.leader)
         require_unrolled(turn, self.leader)
-        if self.rebel in (self.leader, *declaration.assists, *declaration.team):
+        if self.rebel not in free_to_help(turn.game, self.leader):
             raise Refusal(f"{turn.name(self.rebel)} is already part of this roll.")
         return declaration
+
+    @classmethod
+    def form(cls, form: Form[Rebels]) -> None:
+        allies = free_to_help(form.game, form.given["leader"])
+        form.choice("rebel", "Who", [Option(ally, form.table.cast[ally].name) for ally in allies])
 
 
 class Assist(_Help, frozen=True, tag="assist"):
