@@ -16,6 +16,7 @@ class Config:
     host_key: str | None = None
     public_url: str | None = None
     rate_limit: float = DEFAULT_RATE_LIMIT
+    webhook_allow: tuple[str, ...] = ()
     backups: bool = True
     demo: bool = False
     metrics_host: str = "127.0.0.1"

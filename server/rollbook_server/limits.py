@@ -7,6 +7,7 @@ from rollbook_server.errors import TooFast
 READS_A_SECOND = 100
 JOINS_A_SECOND = 20
 GUESSES_A_SECOND = 5
+WEBHOOK_TESTS_A_SECOND = 1
 BURST_SECONDS = 2
 _MOST_REMEMBERED = 50_000
 
@@ -39,4 +40,5 @@ class Limits:
         self.commands = Limit(commands_a_second, "commands")
         self.reads = Limit(on * READS_A_SECOND, "requests")
         self.joins = Limit(on * JOINS_A_SECOND, "joins")
+        self.webhook_tests = Limit(on * WEBHOOK_TESTS_A_SECOND, "test messages")
         self.guesses = Limit(on * GUESSES_A_SECOND, "wrong host keys")

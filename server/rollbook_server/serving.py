@@ -23,6 +23,8 @@ from rollbook_server.stores import sqlite_path
 from rollbook_server.stores.sqlite import SqliteStore
 from rollbook_server.web import links
 from rollbook_server.web.app import make_app
+from rollbook_server.webhooks.allowing import Allowed
+from rollbook_server.webhooks.office import PostOffice
 
 SHUTDOWN_SECONDS = 5
 # A frame over MOST_BYTES is refused in words; one over this closes its socket unread.
@@ -31,6 +33,7 @@ _DAY = 24 * 60 * 60 * 1000
 
 
 async def serve(config: Config) -> None:
+    allowed = Allowed.of(config.webhook_allow)
     with ExitStack() as stack:
         if (file := sqlite_path(config)) is not None:
             if config.redis:
@@ -55,17 +58,20 @@ async def serve(config: Config) -> None:
                 if config.backups:
                     hub.spawn(backups.keep_taking())
             hub.start()
-            server = uvicorn.Server(_settings(config, hub))
+            office = PostOffice(hub, allowed)
+            office.open()
+            server = uvicorn.Server(_settings(config, hub, office))
             # Uvicorn raises the signal again once it has stopped; the store must still close.
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, server.handle_exit)
             print(_greeting(config, hub, demos), flush=True)
             await server.serve([listener])
+            await office.close()
 
 
-def _settings(config: Config, hub: Hub) -> uvicorn.Config:
+def _settings(config: Config, hub: Hub, office: PostOffice) -> uvicorn.Config:
     return uvicorn.Config(
-        make_app(config, hub),
+        make_app(config, hub, office),
         ws="websockets-sansio",
         ws_max_size=MOST_FRAME_BYTES,
         ws_per_message_deflate=False,

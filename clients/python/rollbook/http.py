@@ -39,7 +39,7 @@ async def pause(attempt: int) -> None:
 
 
 @cache
-def _tls() -> ssl.SSLContext:
+def tls() -> ssl.SSLContext:
     # Loading the certificates is slow, and a program may hold many seats.
     return httpx.create_ssl_context()
 
@@ -101,7 +101,7 @@ class Client:
     ) -> AsyncIterator[httpx.Response]:
         """One try, with the answer still to be read."""
         if self._http is None:
-            self._http = httpx.AsyncClient(headers=httpx.Headers(self._headers), verify=_tls())
+            self._http = httpx.AsyncClient(headers=httpx.Headers(self._headers), verify=tls())
         params = {name.rstrip("_"): value for name, value in query.items() if value is not None}
         url = f"{self.url}api/v1/{path}"
         try:

@@ -156,6 +156,36 @@ class UndoPreview(Struct, frozen=True):
     changes: list[Difference]
 
 
+class WebhookPosts(Struct, frozen=True):
+    """What a webhook posts."""
+
+    rolls: bool = True
+    recaps: bool = True
+    turns: bool = True
+    turn_delay: Annotated[int, Meta(ge=0, le=3600)] = 60  # seconds to answer before "your turn"
+
+
+class SetWebhook(Struct, frozen=True):
+    """What is left out stays as it was."""
+
+    url: Annotated[str, Meta(max_length=1000)] | None = None
+    posts: WebhookPosts | None = None
+
+
+class WebhookFailure(Struct, frozen=True):
+    at: int
+    message: str
+    gone: bool  # nothing more is posted until a test succeeds or the URL is set again
+
+
+class Webhook(Struct, frozen=True):
+    allowed: list[str]  # where the host lets webhooks post
+    host: str | None  # of the URL, which is never given back; null if none is set
+    posts: WebhookPosts
+    posted_at: int | None
+    failure: WebhookFailure | None  # the latest
+
+
 class Fork(Struct, frozen=True):
     at: Seq
     host_key: Secret  # a fork is a new campaign, which only the host may make

@@ -40,6 +40,14 @@ def serve(
             help="Commands a second for each seat. 0 lifts every rate limit.",
         ),
     ] = DEFAULT_RATE_LIMIT,
+    webhook_allow: Annotated[
+        list[str] | None,
+        typer.Option(
+            envvar="ROLLBOOK_WEBHOOK_ALLOW",
+            show_default="discord",
+            help="Where webhooks may post: discord, none, or the start of a URL.",
+        ),
+    ] = None,
     backups: Annotated[
         bool, typer.Option(envvar="ROLLBOOK_BACKUPS", help="Keep rotating backups of SQLite.")
     ] = True,
@@ -81,6 +89,7 @@ def serve(
         host_key=host_key,
         public_url=public_url,
         rate_limit=rate_limit,
+        webhook_allow=tuple(webhook_allow or ()),
         backups=backups,
         demo=demo,
         metrics_host=metrics_host.strip(),

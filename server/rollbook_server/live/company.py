@@ -35,6 +35,10 @@ class Company:
         self._rolling: dict[str, asyncio.Lock] = {}
         self._summonses: dict[str, tuple[str, asyncio.Future[str]]] = {}
 
+    @property
+    def online(self) -> list[str]:
+        return self._shown
+
     def enter(self, outbox: Outbox) -> None:
         self.outboxes.append(outbox)
         self.announce()

@@ -53,6 +53,8 @@ class Node:
     spawn: Callable[[Coroutine[Any, Any, object]], None]
     # Each is given the campaign and the row of an erased message, to clear its own copies.
     scrubbers: list[Callable[[str, Row], Awaitable[None]]] = field(default_factory=list)
+    # Each is given the campaign and seq of every entry that this node commits, and mustn't wait.
+    heralds: list[Callable[[str, int], None]] = field(default_factory=list)
 
 
 class AlreadyStored(Refusal):
@@ -217,6 +219,8 @@ class Room:
             raise
         self._advance(record, state, shown)
         self._tell(Committed(self._node.id, state.seq, row.entry))
+        for herald in self._node.heralds:
+            herald(self.campaign, state.seq)
         if state.seq % snapshots.EVERY == 0:
             self._node.spawn(self.history.save([state]))
         if blanked is not None:

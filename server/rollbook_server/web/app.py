@@ -21,6 +21,8 @@ from rollbook_server.errors import Broken, Unavailable
 from rollbook_server.live.hub import Hub
 from rollbook_server.web import audit, health, keeping, lobby, play, record, socket
 from rollbook_server.web.exchange import answer, refusal_answer
+from rollbook_server.webhooks import routes as webhook
+from rollbook_server.webhooks.office import PostOffice
 
 PAGE = Path(__file__).parent.parent / "static"
 
@@ -35,7 +37,7 @@ _HEADERS = [
 ]
 
 
-def make_app(config: Config, hub: Hub) -> Starlette:
+def make_app(config: Config, hub: Hub, office: PostOffice) -> Starlette:
     api = [
         *play.ROUTES,
         WebSocketRoute("/campaigns/{campaign}/live", socket.live),
@@ -43,6 +45,7 @@ def make_app(config: Config, hub: Hub) -> Starlette:
         *audit.ROUTES,
         *lobby.ROUTES,
         *keeping.ROUTES,
+        *webhook.ROUTES,
         Route("/schema", _schema),
     ]
     app = Starlette(
@@ -59,7 +62,7 @@ def make_app(config: Config, hub: Hub) -> Starlette:
             (Refusal, Unreadable, HTTPException, ClientDisconnect, Exception), _failed
         ),
     )
-    app.state.config, app.state.hub = config, hub
+    app.state.config, app.state.hub, app.state.office = config, hub, office
     return app
 
 

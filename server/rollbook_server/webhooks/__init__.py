@@ -1,0 +1,1 @@
+"""Posting public rolls, recaps and "your turn" to a chat channel, in Discord's format."""

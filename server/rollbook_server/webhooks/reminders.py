@@ -1,0 +1,71 @@
+"""When to say "your turn": soon for someone who is away, and hardly ever at a live table.
+
+Times are Unix milliseconds.
+"""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+Waiting = Mapping[str, tuple[str, ...]]  # as in the view: each seat, and its prompts
+
+REST = 10 * 60_000  # between two reminders to one seat
+SILENCE = 15 * 60_000  # of the whole table, after which an open page is taken to be unattended
+LOOK_AGAIN = 15_000
+
+
+class Scene(NamedTuple):
+    """How things stand."""
+
+    waiting: Waiting
+    online: Collection[str]
+    last_entry_at: int
+    reminded: Mapping[str, int]
+
+
+class _Ask(NamedTuple):
+    at: int
+    due: int
+
+
+class Reminders:
+    def __init__(self) -> None:
+        self._asks: dict[tuple[str, str], _Ask] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._asks)
+
+    def note(self, before: Waiting, after: Waiting, at: int, delay: int) -> None:
+        """Take note of what one entry has newly asked, and of whom."""
+        self._keep(after)
+        for seat, prompts in after.items():
+            for prompt in set(prompts).difference(before.get(seat, ())):
+                self._asks[seat, prompt] = _Ask(at, at + delay)
+
+    def any_due(self, now: int) -> bool:
+        return any(ask.due <= now for ask in self._asks.values())
+
+    def take_due(self, scene: Scene, now: int) -> list[str]:
+        """The seats to remind now. A reminder tells of all that waits for its seat."""
+        self._keep(scene.waiting)
+        seats = set()
+        for (seat, prompt), ask in list(self._asks.items()):
+            last = scene.reminded.get(seat)
+            if last is not None and last > ask.at:
+                del self._asks[seat, prompt]
+            elif ask.due > now:
+                continue
+            elif last is not None and now < last + REST:
+                self._asks[seat, prompt] = ask._replace(due=last + REST)
+            elif seat in scene.online and now < scene.last_entry_at + SILENCE:
+                self._asks[seat, prompt] = ask._replace(due=now + LOOK_AGAIN)
+            else:
+                seats.add(seat)
+        self._asks = {key: ask for key, ask in self._asks.items() if key[0] not in seats}
+        return [seat for seat in scene.waiting if seat in seats]
+
+    def _keep(self, waiting: Waiting) -> None:
+        self._asks = {
+            (seat, prompt): ask
+            for (seat, prompt), ask in self._asks.items()
+            if prompt in waiting.get(seat, ())
+        }

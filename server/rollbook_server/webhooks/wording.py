@@ -1,0 +1,85 @@
+"""The narrator's lines as a channel's messages, in which players' text stays text."""
+
+from collections.abc import Iterable, Sequence
+
+from rollbook.recaps import as_markdown, plain
+from rollbook_domain.core.offers import Prompt
+from rollbook_domain.core.rolls import Die
+from rollbook_domain.core.story import Line
+from rollbook_domain.ledger.narrator import Passage
+from rollbook_domain.ledger.recap import Recap
+
+MESSAGE_LENGTH = 2000
+RECAP_MESSAGES = 5
+MOST_DICE = 40
+MOST_PROMPTS = 3  # named for one seat
+
+
+def length_of(text: str) -> int:
+    """In UTF-16 units, the most that any receiver counts."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def fitted(line: str) -> str:
+    """A line that fits in a message, and pings nobody even where `allowed_mentions` is unknown."""
+    line = line.replace("@", "@\u200b")
+    if length_of(line) <= MESSAGE_LENGTH:
+        return line
+    cut = line.encode("utf-16-le")[: 2 * (MESSAGE_LENGTH - 1)].decode("utf-16-le", "ignore")
+    return cut.rstrip("\\") + "…"
+
+
+def how_many_fit(lines: Iterable[str]) -> int:
+    """Of these fitted lines, in one message."""
+    room, count = MESSAGE_LENGTH + 1, 0
+    for line in lines:
+        room -= length_of(line) + 1
+        if room < 0:
+            break
+        count += 1
+    return count
+
+
+def of_passage(passage: Passage) -> list[str]:
+    first, *rest = map(_told, passage.lines)
+    return [fitted(line) for line in (f"`#{passage.seq}` {first}", *rest)]
+
+
+def of_recap(recap: Recap, page: str) -> list[str]:
+    lines = [fitted(line) for line in as_markdown(recap).split("\n") if line]
+    told = 0
+    for _ in range(RECAP_MESSAGES):
+        told += how_many_fit(lines[told:])
+    if told == len(lines):
+        return lines
+    return [*lines[:told], fitted(f"The rest of the story is at <{page}>")]
+
+
+def of_turns(
+    campaign: str, waiting: Sequence[tuple[str, Sequence[Prompt]]], page: str
+) -> list[str]:
+    """`waiting` holds the name of each seat that is waited for, with its prompts."""
+    lines = []
+    for name, prompts in waiting:
+        titles = [plain(prompt.title) for prompt in prompts[:MOST_PROMPTS]]
+        if len(prompts) > MOST_PROMPTS:
+            titles.append(f"and {len(prompts) - MOST_PROMPTS} more")
+        lines.append(f"**Your turn, {plain(name)}:** {'; '.join(titles)}")
+    return [fitted(line) for line in (*lines, f"{plain(campaign)} is waiting at <{page}>")]
+
+
+def of_test(campaign: str) -> str:
+    return fitted(f"This channel will hear from **{plain(campaign)}**, played on Rollbook.")
+
+
+def _told(line: Line) -> str:
+    if line.roll is None or not line.roll.dice:
+        return plain(line.text)
+    dice = line.roll.dice
+    faces = " ".join(map(_face, dice[:MOST_DICE])) + (" …" if len(dice) > MOST_DICE else "")
+    return f"{plain(line.text)} 🎲 {faces}"
+
+
+def _face(die: Die) -> str:
+    face = plain(die.shows) or str(die.face)
+    return f"**{face}**" if die.kept else f"~~{face}~~"
