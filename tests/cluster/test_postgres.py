@@ -139,6 +139,18 @@ async def test_a_frozen_database_is_given_up_on_and_then_used_again(database_url
         assert store.answering
 
 
+async def test_connections_that_died_in_silence_are_all_replaced_at_once(database_url, monkeypatch):
+    async with Relay(database_url) as relay, opened(relay.url) as store:
+        await asyncio.gather(*(store.fetch("SELECT pg_sleep(0.05)") for _ in range(4)))
+        dead = set(relay.lines)
+        relay.intercept = lambda data, line: None if line in dead else data
+        with monkeypatch.context() as hurried:
+            hurried.setattr(postgres, "DEADLINE", 0.2)
+            assert await recovered(store) is None
+        monkeypatch.setattr(postgres_pool, "DEADLINE", 3600)
+        assert await eventually(lambda: recovered(store)) == [(1,)]
+
+
 async def test_a_node_that_freezes_in_a_transaction_blocks_no_other(database_url):
     def withhold(data, line):
         withheld.append(b"COMMIT" in data)

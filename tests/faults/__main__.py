@@ -19,6 +19,7 @@ parser.add_argument("--sabotage", nargs="+", choices=SABOTAGE, default=())
 plan = Plan(**vars(parser.parse_args()))
 
 # Either signal unwinds the run, which stops every process that it started.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
 folder = Path(mkdtemp(prefix="rollbook-faults-"))
 outcome = uvloop.run(run(plan, folder, lambda news: print(news, file=sys.stderr)))

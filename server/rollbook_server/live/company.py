@@ -32,6 +32,7 @@ class Company:
         self._roll_call_ends = time.monotonic() + shared * ROLL_CALL
         self._shown: list[str] = []
         self._last_witness = ""
+        self._dismissal: tuple[int, str] | None = None
         self._rolling: dict[str, asyncio.Lock] = {}
         self._summonses: dict[str, tuple[str, asyncio.Future[str]]] = {}
 
@@ -41,6 +42,8 @@ class Company:
 
     def enter(self, outbox: Outbox) -> None:
         self.outboxes.append(outbox)
+        if self._dismissal is not None:
+            outbox.close(*self._dismissal)
         self.announce()
         if not self._show_presence():
             outbox.push(text_of(Presence(self._shown)))
@@ -55,6 +58,8 @@ class Company:
             outbox.push(frame)
 
     def dismiss(self, code: int, reason: str) -> None:
+        """For good: a socket that is on its way in is closed too."""
+        self._dismissal = code, reason
         for outbox in self.outboxes:
             outbox.close(code, reason)
 

@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
+from weakref import WeakSet
 
 import asyncpg
 
@@ -64,15 +65,6 @@ def _is_outage(error: Exception) -> bool:
     return not isinstance(error, asyncpg.PostgresError) or (error.sqlstate or "").startswith(_LOST)
 
 
-async def _begin_session(connection: Connection) -> None:
-    try:
-        await connection.execute(_SESSION)
-    except BaseException:
-        # The pool would close it politely, which waits for ever on a frozen database.
-        connection.terminate()
-        raise
-
-
 async def _leave_as_it_is(connection: Connection) -> None:
     """In place of the pool's reset, which costs a round trip after every query."""
 
@@ -83,6 +75,7 @@ class Pool:
         self._url = url
         self._probe: asyncio.Task[None] | None = None
         self._complaint = ""
+        self._connections: WeakSet[Connection] = WeakSet()
 
     async def open(self) -> None:
         self._pool = await asyncpg.create_pool(
@@ -91,7 +84,7 @@ class Pool:
             max_size=MOST_CONNECTIONS,
             max_queries=2**62,
             timeout=DEADLINE,
-            init=_begin_session,
+            init=self._begin_session,
             reset=_leave_as_it_is,
             server_settings={"application_name": "rollbook"},
         )
@@ -118,6 +111,15 @@ class Pool:
                 return await self._once(work)
         except FAILURES as error:
             raise self._unavailable(error) from None
+
+    async def _begin_session(self, connection: Connection) -> None:
+        self._connections.add(connection)
+        try:
+            await connection.execute(_SESSION)
+        except BaseException:
+            # The pool would close it politely, which waits for ever on a frozen database.
+            connection.terminate()
+            raise
 
     async def _once(self, work: Callable[[Connection], Awaitable[R]]) -> R:
         connection = await self._pool.acquire()
@@ -154,6 +156,10 @@ class Pool:
             log.error(complaint)
         if not _is_outage(error):
             return Unavailable(complaint)
+        if self.answering and isinstance(error, TimeoutError):
+            # After a failover they are all silently dead, and each would cost a deadline to find.
+            for connection in list(self._connections):
+                connection.terminate()
         self.answering = False
         return Unavailable(AWAY)
 
