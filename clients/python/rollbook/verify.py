@@ -14,6 +14,7 @@ from rollbook.errors import RollbookError
 from rollbook.exports import Attachment, ExportFile, Faulty, text_of
 from rollbook.watch import Finding, Opened, Watch, check_draw, is_erased, signs
 from rollbook_domain.core.audiences import TABLE
+from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.ledger.entries import GENESIS, Entry, Part, decode_entry, digest_of
 from rollbook_domain.ledger.entries import encode_entry as encode
 from rollbook_domain.ledger.erasure import erased
@@ -79,6 +80,8 @@ class Verifier:
             for entry, files in self.export:
                 try:
                     record = self._check(entry, files)
+                except Refusal as refusal:
+                    raise self._fault(str(refusal)) from None
                 except Unreadable as unreadable:
                     raise Faulty(str(unreadable)) from None
                 except (ValueError, LookupError, ArithmeticError, TypeError) as error:

@@ -10,7 +10,7 @@ from rollbook_domain.ledger.entries import Entry
 from rollbook_domain.ledger.keys import Checkpoint
 from rollbook_domain.ledger.narrator import Passage
 from rollbook_domain.ledger.patches import Op
-from rollbook_domain.ledger.wire import Envelope, Secret, SenderId
+from rollbook_domain.ledger.wire import Envelope, SenderId
 
 CLOSE_MALFORMED = 4400
 CLOSE_UNAUTHORIZED = 4401
@@ -30,7 +30,7 @@ class Position(Struct, frozen=True):
 
 
 class Hello(Frame, frozen=True, tag="hello", omit_defaults=True):
-    token: Secret
+    token: str = ""
     after: Position | None = None
     witness: bool = False
     checkpoint: Checkpoint | None = None  # the latest that this device holds

@@ -54,13 +54,15 @@ class Telling:
             if told is not None:
                 line = Line(told) if isinstance(told, str) else told
                 roll, things = event.roll(), tuple(about)
+                # A default is left out of the JSON only if it is the very same object.
+                heard_by = TABLE if audience == TABLE else audience
                 if isinstance(event, RollRevealed):
                     shown = (
                         rulebook.decode_event(canonical(part.body)) for part in event.parts[1:]
                     )
                     roll = next(filter(None, (event.roll() for event in shown)), None)
                 self.lines.append(
-                    Line(line.text, line.mark, line.speech, event.topic, roll, things, audience)
+                    Line(line.text, line.mark, line.speech, event.topic, roll, things, heard_by)
                 )
             about.clear()
 

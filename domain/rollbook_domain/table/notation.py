@@ -25,7 +25,7 @@ _TERM = re.compile(
 )
 # What follows the dice is a label, unless it looks like more notation that we would drop unseen.
 _NOT_A_LABEL = re.compile(
-    r"[-+*/×^<>=!%().,]|\d+(?!\d|st\b|nd\b|rd\b|th\b)|(d|x|r|ro|d[hl]|k[hl]?) ?[\d%]",
+    r"[-+*/×^<>=!%).,]|\( ?[-+]?d?\d|\d+(?!\d|st\b|nd\b|rd\b|th\b)|(d|x|r|ro|d[hl]|k[hl]?) ?[\d%]",
     re.IGNORECASE | re.ASCII,
 )
 _EXAMPLES = "Try 2d6+1, d20, 4d6kh3, 2d20kl1, d%, 3d6! or 4dF."

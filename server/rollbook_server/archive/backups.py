@@ -5,7 +5,6 @@ import logging
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -141,14 +140,14 @@ def _check(backup: Path) -> None:
         )
 
 
-async def restore(config: Config, backup: Path, progress: Progress) -> Path | None:
+async def restore(database: Path, backup: Path, progress: Progress) -> Path | None:
     """Put a backup in the database's place, and give the file where that database now is."""
-    database = config.data / DATABASE_FILE
+    folder = database.parent
     _check(backup)
-    with sole_use(config.data), TemporaryDirectory(dir=config.data) as scratch:
+    with sole_use(folder, database.stem), TemporaryDirectory(dir=folder) as scratch:
         staged = Path(scratch) / DATABASE_FILE
         copy_database(backup, staged, progress)
-        async with open_hub(replace(config, data=Path(scratch))) as hub:
+        async with open_hub(Config(Path(scratch))) as hub:
             for listing in await hub.store.campaigns():
                 room, erasures = await hub.room(listing.campaign), Erasures()
                 async for entry in room.history.entries(0, room.state.seq):

@@ -23,17 +23,24 @@ from rollbook_server.cli.common import (
     run,
 )
 from rollbook_server.config import Config
+from rollbook_server.errors import CannotStart
 from rollbook_server.installation import make_folder, open_hub
 from rollbook_server.live.seating import FIRST_GM
-from rollbook_server.stores import DATABASE_FILE
+from rollbook_server.stores import sqlite_path
 from rollbook_server.web.links import seat_url
 
 
 def _existing(data: Path, database: str | None) -> Config:
     config = Config(data.expanduser(), database=database)
-    if database is None and not (config.data / DATABASE_FILE).is_file():
-        fail(f"There is no Rollbook database in {config.data}. Name its folder with --data.")
+    if (file := sqlite_path(config)) is not None and not file.is_file():
+        raise CannotStart(f"There is no Rollbook database at {file}. Name its folder with --data.")
     return config
+
+
+def _sqlite_file(config: Config) -> Path:
+    if (file := sqlite_path(config)) is None:
+        raise CannotStart("This command is for SQLite. For PostgreSQL, use pg_dump and pg_restore.")
+    return file
 
 
 def campaigns(data: Data = DEFAULT_DATA, database: Database = None) -> None:
@@ -102,8 +109,8 @@ def import_(
     async def work() -> tuple[str, str]:
         config = Config(data.expanduser(), database=database)
         with reading(file, "Importing") as export:
-            if database is None:
-                make_folder(config.data)
+            if (stored := sqlite_path(config)) is not None:
+                make_folder(stored.parent)
             async with open_hub(config) as hub:
                 return await import_campaign(hub, export)
 
@@ -118,21 +125,19 @@ def backup(
     database: Database = None,
 ) -> None:
     """Copy the whole SQLite database, links included. The server may be running."""
-    if database is not None:
-        fail("`rollbook backup` is for SQLite. Back PostgreSQL up with pg_dump.")
-    folder = _existing(data, None).data
-    target = file or folder / "backups"
-    if file is None or target.is_dir():
-        target /= f"rollbook-{backups.stamp()}.db"
-    if target.exists():
-        fail(f"{target} already exists. Choose another name.")
 
-    async def work() -> None:
+    async def work() -> Path:
+        source = _sqlite_file(_existing(data, database))
+        target = file or source.parent / "backups"
+        if file is None or target.is_dir():
+            target /= f"rollbook-{backups.stamp()}.db"
+        if target.exists():
+            fail(f"{target} already exists. Choose another name.")
         with progress("Backing up") as report:
-            backups.copy_database(folder / DATABASE_FILE, target, report)
+            backups.copy_database(source, target, report)
+        return target
 
-    run(work())
-    print(f"Backed up to {target}")
+    print(f"Backed up to {run(work())}")
 
 
 def restore(
@@ -141,8 +146,11 @@ def restore(
     database: Database = None,
 ) -> None:
     """Put a backup in place of the SQLite database, which is kept. Stop the server first."""
-    if database is not None:
-        fail("`rollbook restore` is for SQLite. Restore PostgreSQL with pg_restore.")
-    with progress("Restoring") as report:
-        replaced = run(backups.restore(Config(data.expanduser()), file, report))
+
+    async def work() -> Path | None:
+        target = _sqlite_file(Config(data.expanduser(), database=database))
+        with progress("Restoring") as report:
+            return await backups.restore(target, file, report)
+
+    replaced = run(work())
     print("Restored." + (f" The database that it replaced is now {replaced}" if replaced else ""))

@@ -20,7 +20,7 @@ from rollbook_server.web.record import require_entry, watching
 
 async def show_roll(request: Request) -> Response:
     room, seat = await watching(request)
-    seq = request.path_params["seq"]
+    seq = number_of(request, "seq") or 0
     require_entry(room, seq)
     report = await rolls.report_on(room, seat, seq)
     committed = (
@@ -57,14 +57,15 @@ async def show_value_history(request: Request) -> Response:
 
 async def show_undo(request: Request) -> Response:
     room, seat = await exchange.reading(request)
-    require_entry(room, request.path_params["seq"])
-    return answer(await preview_undo(room, seat, request.path_params["seq"]))
+    seq = number_of(request, "seq") or 0
+    require_entry(room, seq)
+    return answer(await preview_undo(room, seat, seq))
 
 
 async def download_recap(request: Request) -> Response:
     room, _ = await exchange.reading(request)
-    number, style = request.path_params["number"], request.query_params.get("format", "markdown")
-    style = style.strip().lower()
+    number = number_of(request, "number") or 0
+    style = request.query_params.get("format", "markdown").strip().lower()
     if style not in ("markdown", "md", "html"):
         raise Malformed("`format` is markdown or html.")
     recap = await recap_of(room, number)
@@ -77,10 +78,10 @@ async def download_recap(request: Request) -> Response:
 
 
 ROUTES = [
-    Route("/campaigns/{campaign}/rolls/{seq:int}", show_roll),
+    Route("/campaigns/{campaign}/rolls/{seq}", show_roll),
     Route("/campaigns/{campaign}/rolls.csv", download_rolls),
     Route("/campaigns/{campaign}/luck", show_luck),
     Route("/campaigns/{campaign}/history", show_value_history),
-    Route("/campaigns/{campaign}/undos/{seq:int}", show_undo),
-    Route("/campaigns/{campaign}/sessions/{number:int}/recap", download_recap),
+    Route("/campaigns/{campaign}/undos/{seq}", show_undo),
+    Route("/campaigns/{campaign}/sessions/{number}/recap", download_recap),
 ]

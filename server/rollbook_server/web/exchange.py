@@ -78,7 +78,7 @@ async def body_of(request: Request, kind: type[T]) -> T:
 
 
 def number_of(request: Request, name: str, least: int = 0) -> int | None:
-    text = request.query_params.get(name, "").strip()
+    text = (request.path_params.get(name) or request.query_params.get(name, "")).strip()
     if not text:
         return None
     if not (text.isascii() and text.isdecimal()) or len(text) > 30 or int(text) < least:

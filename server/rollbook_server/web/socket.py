@@ -14,7 +14,7 @@ from rollbook_domain.ledger import frames
 from rollbook_domain.ledger.frames import ClientFrame, CommandFrame, Hello, Position, WitnessAnswer
 from rollbook_domain.ledger.views import Views
 from rollbook_domain.ledger.wire import MOST_BYTES
-from rollbook_server.errors import Broken, TooFast
+from rollbook_server.errors import Broken, TooFast, Unauthorized
 from rollbook_server.live import commands, seating
 from rollbook_server.live.hub import Hub
 from rollbook_server.live.outbox import Outbox, text_of
@@ -62,8 +62,8 @@ async def _attend(socket: WebSocket) -> tuple[int, str]:
             hello = _frame_of(await _receive(socket))
     except TimeoutError:
         hello = None
-    if not isinstance(hello, Hello):
-        raise Malformed('The first frame is {"type": "hello", "token": ...}.')
+    if not isinstance(hello, Hello) or not hello.token:
+        raise Unauthorized('The first frame is {"type": "hello", "token": ...}.')
     hub, room = exchange.hub_of(socket), await exchange.room_of(socket)
     bearer = await hub.admit(room, hello.token)
     hub.limits.reads.take((room.campaign, bearer.seat))

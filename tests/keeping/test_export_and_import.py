@@ -1,0 +1,96 @@
+import io
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import rollbook
+from rollbook.verify import verify
+from tests.support import wire
+from tests.support.servers import HOST_KEY, Server, command_line
+from tests.support.wire import bodies, clock, roll, say, tick, undo
+
+
+@pytest.fixture
+async def export(table):
+    made = await table.gm.send(clock("Ünal's plot", audience="gm"))
+    await table.gm.send(undo(await table.gm.send(tick(made, 2))))
+    await table.ana.send(roll())
+    await table.gm.send({"type": "erase_message", "seq": await table.ana.send(say("regret"))})
+    await table.gm.renew_link(table.ben.id)
+    return await wire.export(table.gm)
+
+
+async def test_a_campaign_moves_to_another_server_whole(server, table, export, tmp_path):
+    written = command_line("export", table.campaign, "--data", server.data, "-o", tmp_path / "file")
+    assert (written.stderr, (tmp_path / "file").read_bytes()) == ("", export)
+    (tmp_path / "file").write_text(export.decode(), "utf-16", newline="\r\n")
+    with Server(tmp_path) as other:
+        done = command_line(
+            "import", tmp_path / "file", "--data", other.data, "--public-url", other.url
+        )
+        async with rollbook.Seat.from_link(done.stdout) as gm:
+            assert gm.campaign == table.campaign
+            *same, renewal = await wire.entries(gm)
+            assert same == await wire.entries(table.gm)
+            assert bodies(renewal, "secrets_renewed")[0]["cause"] == "imported"
+            assert await gm.view(len(same)) == await table.gm.view()
+            async with rollbook.Seat.from_link((await gm.renew_link(table.ana.id)).seat_url) as ana:
+                await ana.send(roll())
+            await gm.send(undo(6))
+            checked = verify(io.BytesIO(await wire.export(gm)))
+    assert [doubt.code for doubt in checked.doubts] == ["key_changed"]
+
+
+async def test_importing_beside_the_original_makes_a_second_campaign(server, table, export):
+    async with (
+        rollbook.Host(server.url, HOST_KEY) as host,
+        await host.import_campaign(export) as gm,
+    ):
+        assert gm.campaign != table.campaign
+        assert verify(io.BytesIO(await wire.export(gm))).doubts == []
+    assert await wire.export(table.gm) == export
+
+
+async def test_an_export_that_does_not_hold_is_refused_whole(server, table, export):
+    async with table.ana.live() as ana:
+        for _ in range(120):
+            await ana.send(say("more than one batch"))
+    long = await wire.export(table.gm)
+    lines = wire.lines_of(export)
+    bodies(lines[5], "clock_ticked")[0]["clock"] = "k999"
+    spoilt = {
+        "entry 131 (line 132)": long[:-400],
+        "entry 4: its hash": export.replace(b"plot", b"plan"),
+        "entry 4 (line 5): it isn't saved as Unicode": export.decode().encode("cp1252"),
+        "entry 5: it can't follow": wire.resigned(lines),
+        "format 2": export.replace(b'"version":1', b'"version":2', 1),
+        "a player's copy": await wire.export(table.ana),
+        "isn't a Rollbook export": b"",
+    }
+
+    def stored():
+        with closing(sqlite3.connect(server.data / "rollbook.db")) as database:
+            return [
+                database.execute(f"SELECT count(*) FROM {t}").fetchone()
+                for t in ("campaigns", "entries")
+            ]
+
+    before = stored()
+    async with rollbook.Host(server.url, HOST_KEY) as host:
+        for cause, data in spoilt.items():
+            with pytest.raises(rollbook.Refused) as refused:
+                await host.import_campaign(data)
+            assert (refused.value.status, cause in refused.value.message) == (400, True), (
+                refused.value
+            )
+    assert stored() == before
+
+
+async def test_a_player_exports_their_copy_by_their_link(table, export):
+    assert command_line("export", table.ana.link).stdout.encode() == await wire.export(table.ana)
+
+
+def test_a_campaign_that_is_not_there_is_refused_with_the_choices(server, tmp_path):
+    assert "No campaign is called “x”" in command_line("export", "x", "--data", server.data).stderr
+    assert "no Rollbook database" in command_line("export", "x", "--data", tmp_path).stderr

@@ -1,0 +1,67 @@
+import random
+from collections import Counter
+from itertools import product
+from math import comb
+
+import pytest
+
+from rollbook_domain.ledger.luck import Reckoning
+from rollbook_domain.ledger.tails import tails
+from rollbook_domain.table.dice import RollDice
+from tests.support.play import Play
+
+
+def luck(play):
+    reckoning = Reckoning(play.table, play.state.struck)
+    for record in play.records:
+        reckoning.take(record)
+    return {seat.name: seat for seat in reckoning.luck().seats}
+
+
+def test_tails_match_every_way_that_the_dice_can_fall():
+    d6, pool = (1 / 6,) * 6, (9 / 36, 16 / 36, 10 / 36, 1 / 36)
+    chances = Counter()
+    for a, b, c, rank in product(range(6), range(6), range(6), range(4)):
+        chances[a + b + c + rank] += pool[rank] / 216
+    for score in chances:
+        low = sum(chance for total, chance in chances.items() if total <= score)
+        assert tails({d6: 3, pool: 1}, score) == pytest.approx((low, 1 - low + chances[score]))
+
+
+def test_tails_stay_exact_over_thousands_of_rolls():
+    exact = sum(comb(3000, heads) for heads in range(1581, 3001)) / 2**3000
+    assert tails({(0.5, 0.5): 3000}, 1581)[1] == pytest.approx(exact, rel=1e-9)
+
+
+def test_undone_rolls_are_counted():
+    play = Play()
+    play.undo(play.when(RollDice("2d6"), by=play.ana, dice=[1, 1]))
+    play.when(RollDice("d6"), by=play.ana, dice=[6])
+    ana = luck(play)["Ana"]
+    assert (ana.rolls, ana.undone, ana.by_hand) == (2, 1, 2)
+    assert [(bar.count, bar.expected) for bar in ana.faces[0].bars] == [
+        (count, 0.5) for count in (2, 0, 0, 0, 0, 1)
+    ]
+    assert ana.reading == "3 dice are too few to say anything."
+
+
+def test_the_reading_allows_for_how_many_people_roll():
+    def reading(others):
+        play = Play()
+        play.when(RollDice("24d6"), by=play.ana, dice=[6] * 9 + [4] * 5 + [3] * 10)
+        for seat in [play.gm, play.ben, play.cat][:others]:
+            play.when(RollDice("2d6"), by=seat, dice=[3, 4])
+        return luck(play)["Ana"].reading
+
+    assert reading(0).startswith("Unusually lucky")
+    assert reading(3).startswith("A little lucky. With 4 people rolling")
+
+
+def test_fair_tables_are_seldom_called_unusual():
+    rng, flagged = random.Random(1), 0
+    for _ in range(100):
+        play = Play()
+        for seat in (play.gm, play.ana, play.ben, play.cat):
+            play.when(RollDice("30d6"), by=seat, dice=[rng.randint(1, 6) for _ in range(30)])
+        flagged += any("no more than one table" in seat.reading for seat in luck(play).values())
+    assert flagged <= 9
