@@ -60,7 +60,7 @@ async def test_an_export_that_does_not_hold_is_refused_whole(server, table, expo
     lines = wire.lines_of(export)
     bodies(lines[5], "clock_ticked")[0]["clock"] = "k999"
     spoilt = {
-        "entry 131 (line 132)": long[:-400],
+        "entry 130 (line 131)": long[:-400],
         "entry 4: its hash": export.replace(b"plot", b"plan"),
         "entry 4 (line 5): it isn't saved as Unicode": export.decode().encode("cp1252"),
         "entry 5: it can't follow": wire.resigned(lines),

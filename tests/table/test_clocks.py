@@ -46,7 +46,11 @@ def test_only_the_gm_keeps_clocks(play):
 
 @pytest.mark.parametrize("size", [0, 1, 25, -4, "6", 6.0, True])
 def test_a_clock_has_from_2_to_24_segments(play, size):
-    play.refuses({"type": "create_clock", "name": "x", "size": size}, "", status=400)
+    play.refuses(
+        {"type": "create_clock", "name": "x", "size": size},
+        "whole" if type(size) is float else "size",
+        status=400,
+    )
 
 
 def test_a_clock_that_was_put_away_can_not_be_ticked(play):

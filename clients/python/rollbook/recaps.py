@@ -1,7 +1,7 @@
 """Recaps as Markdown, and as one HTML file that needs nothing else. Players' text stays text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from html import escape
 from itertools import groupby
@@ -35,11 +35,16 @@ def plain(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))
 
 
+def _inert(text: str) -> str:
+    """Older readers of Markdown files let a tag through even after a backslash."""
+    return re.sub(r"\\([<>&])", lambda found: escape(found[1]), plain(text))
+
+
 def faces_of(roll: Roll) -> str:
     return " ".join(die.shows or str(die.face) for die in roll.dice)
 
 
-def as_markdown(recap: Recap) -> str:
+def as_markdown(recap: Recap, plain: Callable[[str], str] = _inert) -> str:
     def told(line: Line) -> str:
         if line.speech:
             return f"**{plain(line.speech.speaker)}:** {plain(line.speech.text)}"
