@@ -4,6 +4,8 @@ BIN := .venv/bin
 UV := $(BIN)/uv
 WEB := clients/web
 
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test faults lint install install-dev
 
 run: install

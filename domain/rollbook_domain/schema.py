@@ -1,6 +1,5 @@
 """The JSON Schema of every command, event, view, frame and HTTP body."""
 
-import sys
 from collections.abc import Iterable
 from functools import cache
 from typing import Any, Union, get_origin
@@ -77,7 +76,3 @@ def _structs(kinds: Iterable[Any]) -> dict[Any, inspect.StructType]:
         elif isinstance(part, tuple):
             unseen += part
     return found
-
-
-if __name__ == "__main__":
-    sys.stdout.buffer.write(msgspec.json.encode(schema()))

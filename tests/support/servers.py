@@ -19,6 +19,8 @@ ROLLBOOK = [sys.executable, "-m", "rollbook_server"]
 
 def environment(**settings):
     inherited = {name: value for name, value in os.environ.items() if "ROLLBOOK_" not in name}
+    # The tests start many processes, and compiling everything anew would be most of their time.
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)
     return inherited | {name: str(value) for name, value in settings.items() if value is not None}
 
 

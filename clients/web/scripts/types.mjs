@@ -8,7 +8,8 @@ import { compile } from "json-schema-to-typescript";
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const pythons = ["../../../.venv/bin/python", "../../../.venv/Scripts/python.exe"].map(here);
 const python = pythons.find(existsSync) ?? "python3";
-const text = execFileSync(python, ["-m", "rollbook_domain.schema"], { maxBuffer: 2 ** 28 });
+const print = "import json, rollbook_domain.schema as s; print(json.dumps(s.schema()))";
+const text = execFileSync(python, ["-c", print], { maxBuffer: 2 ** 28 });
 
 const schema = JSON.parse(text, (_key, node) => {
   // The generator reads an older draft's tuples, and copies any type whose reference has siblings.
