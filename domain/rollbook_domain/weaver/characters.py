@@ -1,0 +1,325 @@
+"""Making a character, and retiring one."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rollbook_domain.core.forms import Option
+from rollbook_domain.core.maps import drop, put
+from rollbook_domain.core.messages import Command
+from rollbook_domain.core.offers import ANYONE, THE_GM, Menu
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.story import Line, Mark, Names
+from rollbook_domain.core.values import Id, Name, Phrase, counted, listed, one_line, required
+from rollbook_domain.table.cast import CastLeft, CastReturned, join_cast
+from rollbook_domain.weaver.base import (
+    Asking,
+    Cast,
+    HeroCommand,
+    Play,
+    Shown,
+    WeaverEvent,
+    WeaverOnly,
+    from_game,
+    newest,
+    require_room,
+    sentence,
+    signed,
+)
+from rollbook_domain.weaver.conditions import let_go
+from rollbook_domain.weaver.experience import next_step
+from rollbook_domain.weaver.ready_made import PREMADE
+from rollbook_domain.weaver.state import (
+    Hero,
+    HeroFate,
+    HeroTrait,
+    PathStep,
+    Retiree,
+    SessionChallenge,
+    Weaver,
+    WeaverSettings,
+)
+from rollbook_domain.weaver.terms import HeroAttribute
+from rollbook_domain.weaver.traits import SUGGESTED_TRAITS, HeroTraitSet
+
+MOST_CHARACTERS = 50
+MOST_RETIRED = 50
+LOWEST_RATING, HIGHEST_RATING = -5, 9
+MOST_STARTING = 6
+
+TraitNames = Annotated[tuple[Name, ...], Meta(max_length=MOST_STARTING)]
+
+FATES = {
+    HeroFate.ALLY: "stays on as an ally of the team",
+    HeroFate.LEGEND: "passes into legend",
+    HeroFate.ANTAGONIST: "turns against the team",
+    HeroFate.ANONYMITY: "slips away to a quiet life",
+    HeroFate.DEAD: "dies",
+}
+
+
+class HeroMade(WeaverEvent, frozen=True, tag="character_made"):
+    character: str
+    concept: str
+    attributes: dict[HeroAttribute, int]
+
+    def evolve(self, game: Weaver) -> Weaver:
+        # Stored keys are sorted, so put them back in the sheet's order.
+        hero = Hero(
+            concept=self.concept, attributes={one: self.attributes[one] for one in HeroAttribute}
+        )
+        return replace(game, characters=put(game.characters, self.character, hero))
+
+    def narrate(self, name: Names) -> str:
+        concept = self.concept and sentence(self.concept)
+        return f"{name(self.character)} joins the story. {concept}".strip()
+
+
+class HeroDescribed(WeaverEvent, frozen=True, tag="character_described"):
+    character: str
+    concept: str
+
+    def evolve(self, game: Weaver) -> Weaver:
+        return game.noted(self.character, concept=self.concept)
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.character)} is described anew. {self.concept}".strip()
+
+
+class HeroRetired(WeaverEvent, frozen=True, tag="character_retired"):
+    character: str
+    fate: HeroFate
+
+    def evolve(self, game: Weaver) -> Weaver:
+        key = self.character
+        retired = put(game.retired, key, Retiree(self.fate, game.characters[key]))
+        return replace(
+            game.settled(),
+            characters=drop(game.characters, key),
+            retired=newest(retired, MOST_RETIRED),
+            latest=drop(game.settled().latest, key),
+            picks=drop(game.picks, key),
+            calls=drop(game.calls, key),
+            pleas={h: plea for h, plea in game.pleas.items() if key not in (h, plea.character)},
+            dangers={d: danger for d, danger in game.dangers.items() if danger.target != key},
+        )
+
+    def narrate(self, name: Names) -> Line:
+        mark = Mark.DEATH if self.fate is HeroFate.DEAD else Mark.PHASE
+        return Line(f"{name(self.character)} {FATES[self.fate]}.", mark)
+
+
+class HeroReturned(WeaverEvent, frozen=True, tag="character_returned"):
+    character: str
+
+    def evolve(self, game: Weaver) -> Weaver:
+        key = self.character
+        hero = replace(
+            game.retired[key].sheet,
+            risk=0,
+            conditions=(),
+            modifiers={},
+            challenge=SessionChallenge(),
+        )
+        return replace(
+            game, characters=put(game.characters, key, hero), retired=drop(game.retired, key)
+        )
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.character)} returns to the story."
+
+
+def _make(
+    turn: Play,
+    name: str,
+    concept: str,
+    rated: dict[HeroAttribute, int],
+    traits: Iterable[HeroTrait],
+) -> str:
+    require_room(turn.game.characters, MOST_CHARACTERS, "characters in play")
+    character = join_cast(turn, "c", name)
+    turn.emit(HeroMade(character, one_line(concept), rated))
+    for trait in traits:
+        turn.emit(HeroTraitSet(character, turn.new_id("t"), trait, starting=True))
+    return character
+
+
+def _starting(settings: WeaverSettings) -> dict[PathStep, int]:
+    return {PathStep.SKILL: settings.starting_skills, PathStep.QUIRK: settings.starting_quirks}
+
+
+def _spread(settings: WeaverSettings) -> str:
+    return listed(map(signed, settings.starting_attributes))
+
+
+class MakeHero(Command[Weaver], frozen=True, tag="make_character"):
+    """Make a character, whom you then play."""
+
+    name: Name
+    attributes: dict[HeroAttribute, Annotated[int, Meta(ge=LOWEST_RATING, le=HIGHEST_RATING)]]
+    skills: TraitNames = ()
+    quirks: TraitNames = ()
+    concept: Phrase = ""
+
+    def decide(self, turn: Play) -> None:
+        settings, traits = turn.game.settings, []
+        required(self.name, "Give them a name.")
+        if sorted(self.attributes.values()) != sorted(settings.starting_attributes):
+            raise Refusal(f"Share out {_spread(settings)} among the five attributes.")
+        for (kind, count), typed in zip(
+            _starting(settings).items(), (self.skills, self.quirks), strict=True
+        ):
+            names = {name.casefold(): name for name in map(one_line, typed) if name}
+            if len(names) != count:
+                raise Refusal(
+                    f"A character starts with {counted(count, f'different {kind.title()}')}."
+                )
+            traits += [HeroTrait(kind, name) for name in names.values()]
+        _make(turn, self.name, self.concept, self.attributes, traits)
+
+    @classmethod
+    def form(cls, form: Asking) -> None:
+        settings, spread = form.game.settings, form.game.settings.starting_attributes
+        form.intro = "Gear comes next, on the sheet, where Skills and Quirks can get modifiers too."
+        form.name()
+        form.text("concept", "Who they are, in a line")
+        uses = (
+            "Melee, climbing, strength",
+            "Shooting, dodging, fine work",
+            "Clues and plans",
+            "Persuading, enduring, first aid",
+            "Healing, the uncanny",
+        )
+        attributes = [
+            Option(one, one.title(), use) for one, use in zip(HeroAttribute, uses, strict=True)
+        ]
+        default = {one.value: rating for one, rating in zip(HeroAttribute, spread, strict=True)}
+        form.ratings(
+            "attributes",
+            "Attributes",
+            attributes,
+            default,
+            min(spread),
+            max(spread),
+            hint=f"Share out {_spread(settings)}.",
+        )
+        hints = (
+            "What they are trained in. A weapon needs its Skill.",
+            "What makes them unlike anyone else.",
+        )
+        for (kind, count), hint in zip(_starting(settings).items(), hints, strict=True):
+            if count:
+                label, usual = counted(count, kind.title()), SUGGESTED_TRAITS[kind]
+                form.texts(f"{kind}s", label, least=count, most=count, suggestions=usual, hint=hint)
+        form.submit = "Make the character"
+
+
+class TakePremade(Command[Weaver], frozen=True, tag="take_ready_made"):
+    """Play a ready-made character: `bulwark`, `deadeye`, `mender`, `sleuth` or `spark`."""
+
+    template: Id
+
+    def decide(self, turn: Play) -> None:
+        premade, settings = PREMADE.get(one_line(self.template).lower()), turn.game.settings
+        if premade is None:
+            raise Refusal(f"The ready-made characters are {listed(PREMADE)}.")
+        ratings = sorted(settings.starting_attributes, reverse=True)
+        traits = [
+            trait
+            for kind, count in _starting(settings).items()
+            for trait in [trait for trait in premade.traits if trait.kind is kind][:count]
+        ]
+        rated = dict(zip(premade.best_first, ratings, strict=True))
+        character = _make(turn, premade.name, premade.concept, rated, traits)
+        for item in premade.gear:
+            replace(item, character=character).add(turn, starting=True)
+
+
+class DescribeHero(HeroCommand, frozen=True, tag="describe_character"):
+    """Change the line that says who a character is."""
+
+    concept: Phrase
+
+    def decide(self, turn: Play) -> None:
+        self.hero(turn)
+        turn.emit(HeroDescribed(self.character, one_line(self.concept)))
+
+    @classmethod
+    def form(cls, form: Asking) -> None:
+        form.text("concept", "Who they are", form.game.characters[form.given["character"]].concept)
+
+
+class RetireHero(HeroCommand, frozen=True, tag="retire_character"):
+    """Retire a character at the end of the path. The Weaver can at any time, and rules on death."""
+
+    fate: HeroFate
+    confirmed: bool = False
+
+    def decide(self, turn: Play) -> None:
+        hero, name = self.hero(turn), turn.name(self.character)
+        if self.fate is HeroFate.DEAD:
+            turn.require_gm("Death is the Weaver's call.")
+        if next_step(turn.game.settings, hero):
+            turn.require_gm(f"{name} can retire at the end of the path, or if the Weaver says so.")
+        turn.confirm(self.confirmed, f"{name} {FATES[self.fate]}, and leaves play.")
+        let_go(turn, self.character)
+        turn.emit(HeroRetired(self.character, self.fate))
+        turn.emit(CastLeft(self.character))
+
+    @classmethod
+    def form(cls, form: Asking) -> None:
+        fates = [
+            Option(f, text.capitalize())
+            for f, text in FATES.items()
+            if form.is_gm or f is not HeroFate.DEAD
+        ]
+        form.choice("fate", f"{form.table.cast[form.given['character']].name}…", fates)
+
+
+class ReturnHero(WeaverOnly, frozen=True, tag="return_character"):
+    """Bring a retired or dead character back into play."""
+
+    character: Id
+
+    def decide(self, turn: Play) -> None:
+        if self.character not in turn.game.retired:
+            raise Refusal("That isn't a retired character.")
+        require_room(turn.game.characters, MOST_CHARACTERS, "characters in play")
+        turn.emit(CastReturned(self.character))
+        turn.emit(HeroReturned(self.character))
+
+
+_NEW = Menu(
+    "new_character",
+    ANYONE,
+    (
+        *(
+            TakePremade.offer(
+                one.name, group="ready_made", note=one.concept, instant=True, template=key
+            )
+            for key, one in PREMADE.items()
+        ),
+        MakeHero.offer("Make my own", group="own"),
+    ),
+)
+
+
+def _offers(game: Weaver, cast: Cast) -> Shown:
+    if len(game.characters) < MOST_CHARACTERS:
+        yield _NEW
+        for key in game.retired:
+            yield Menu(key, THE_GM, (ReturnHero.offer("Bring back", instant=True, character=key),))
+    for key, hero in game.characters.items():
+        yield Menu(key, key, (DescribeHero.offer("Describe", group="manage", character=key),))
+        by = THE_GM if next_step(game.settings, hero) else key
+        yield Menu(key, by, (RetireHero.offer("Leave the story", group="manage", character=key),))
+
+
+FEATURE = Feature(
+    commands=[MakeHero, TakePremade, DescribeHero, RetireHero, ReturnHero],
+    events=[HeroMade, HeroDescribed, HeroRetired, HeroReturned],
+    offers=from_game(_offers),
+)

@@ -1,0 +1,277 @@
+"""Making a move, with dice or with an automatic result."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from msgspec.structs import replace
+
+from rollbook_domain.core.forms import Option
+from rollbook_domain.core.offers import Menu, Offer
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.weaver import terms
+from rollbook_domain.weaver.actions import use_action, whose_turn
+from rollbook_domain.weaver.attempts import (
+    UNARMED,
+    MoveCommand,
+    allies_for,
+    call_for,
+    foes_for,
+    items_for,
+    prepare,
+)
+from rollbook_domain.weaver.base import (
+    Asking,
+    Cast,
+    Play,
+    Shown,
+    from_game,
+    move_named,
+    people,
+    signed,
+)
+from rollbook_domain.weaver.conditions import relieve
+from rollbook_domain.weaver.experience import earn
+from rollbook_domain.weaver.harm import with_factor
+from rollbook_domain.weaver.items import ItemPlace, TaggedItem
+from rollbook_domain.weaver.kit import ItemMoved, ItemSwitched, ShotsChanged
+from rollbook_domain.weaver.modifiers import held_by, use_up
+from rollbook_domain.weaver.picks import resolve
+from rollbook_domain.weaver.ranges import RangeChanged, stir
+from rollbook_domain.weaver.retcon import RollLeftOpen, traces_between
+from rollbook_domain.weaver.rolling import (
+    MoveRolled,
+    MoveTaken,
+    automatic_result,
+    basis_of,
+    bearing_on,
+)
+from rollbook_domain.weaver.state import Hero, MoveAttempt, Weaver
+from rollbook_domain.weaver.terms import (
+    Boon,
+    Distance,
+    Factor,
+    HeroAttribute,
+    MoveBand,
+    MoveRule,
+    Need,
+)
+
+
+def _pay(turn: Play, attempt: MoveAttempt, free: bool) -> MoveAttempt:
+    """What a move costs whatever its result, so a retcon gives none of it back."""
+    character, rule = attempt.character, turn.game.moves[attempt.move]
+    weapon = turn.game.characters[character].gear.get(attempt.item) if attempt.blow else None
+    if not free:
+        use_action(turn, character, attempt.item if weapon and weapon.has("Fast") else "")
+    if Need.REACH in rule.needs:
+        distance = turn.game.foes[attempt.foe].range_from(character)
+        if distance is not Distance.ENGAGED:
+            turn.emit(RangeChanged(attempt.foe, Distance.ENGAGED, character))
+            stir(turn, character)
+    if Need.FOOTING in rule.needs:
+        stir(turn, character)
+    if weapon:
+        _use_weapon(turn, attempt, weapon, Need.SHOT in rule.needs)
+    if attempt.blow is None:
+        return attempt
+    relieve(turn, character, terms.HIDDEN, terms.CONCEALED)
+    doubling = bearing_on(turn.game, attempt, character, Boon.DOUBLE_DEALT)
+    use_up(turn, character, doubling)
+    return replace(attempt, blow=with_factor(attempt.blow, Factor.CRITICAL, bool(doubling)))
+
+
+def _use_weapon(turn: Play, attempt: MoveAttempt, weapon: TaggedItem, ranged: bool) -> None:
+    it = (attempt.character, attempt.item, weapon.name)
+    if weapon.built_up:
+        turn.emit(ItemSwitched(*it, "built_up", False))
+    if weapon.has("Reload"):
+        turn.emit(ShotsChanged(*it, -1))
+    elif ranged and weapon.has("Thrown"):
+        turn.emit(ItemMoved(*it, ItemPlace.DROPPED))
+
+
+class RollMove(MoveCommand, frozen=True, tag="roll_move"):
+    """Roll a move. If the Weaver has called for it, their terms apply."""
+
+    rolls: ClassVar[bool] = True
+
+    def decide(self, turn: Play) -> None:
+        self.hero(turn)
+        game, character = turn.game, self.character
+        rule, call = move_named(game, self.move), call_for(game, character, self.move)
+        if not rule.attributes:
+            raise Refusal(f"{rule.name} isn't rolled. Take its result instead.")
+        if rule.weaver_picks and call is None:
+            turn.require_gm(f"The Weaver picks the attribute for {rule.name}. Tell them your plan.")
+        attempt = prepare(game, turn.table.cast, self)
+        basis = basis_of(game, attempt)
+        faces = turn.roll(basis.stakes())
+        band = basis.band(faces)
+        turn.emit(
+            MoveRolled(
+                turn.seq, basis, faces, sum(faces) + basis.bonus, band, rule.result(band).text
+            )
+        )
+        use_up(
+            turn, character, bearing_on(game, attempt, character, Boon.BONUS, Boon.AT_LEAST_MINOR)
+        )
+        if attempt.foe:
+            use_up(turn, attempt.foe, bearing_on(game, attempt, attempt.foe, Boon.BONUS))
+        attempt = _pay(turn, attempt, bool(call and call.free))
+        before = turn.game
+        resolve(turn, attempt, band)
+        if band is MoveBand.FAILURE:
+            earn(turn, character, "a Failure")
+        if band in (MoveBand.FAILURE, MoveBand.MINOR) and not attempt.hail_mary:
+            turn.emit(RollLeftOpen(character, attempt.blow, traces_between(before, turn.game)))
+
+    @classmethod
+    def form(cls, form: Asking) -> None:
+        game, cast, character = form.game, form.table.cast, form.given["character"]
+        hero, rule = game.characters[character], game.moves[form.given["move"]]
+        call = call_for(game, character, form.given["move"])
+        form.title, form.intro = f"{cast[character].name}: {rule.name}", rule.trigger
+        if len(rule.attributes) > 1 and not call:
+            rated = [Option(a, a.title(), signed(hero.attributes[a])) for a in rule.attributes]
+            form.choice("attribute", "Attribute", rated, _best(hero, rule))
+        _ask_targets(form, rule, character)
+        tasks = dict.fromkeys(modifier.task for modifier in held_by(hero) if modifier.task)
+        hint = "Name a task to use a modifier that is tied to it." if tasks else ""
+        form.text(
+            "task", "The task, if you like", call.task if call else "", hint=hint, suggestions=tasks
+        )
+        if not (call and call.hail_mary):
+            form.toggle(
+                "hail_mary", "The Weaver calls it a Hail Mary", hint="Only 13 or more succeeds."
+            )
+
+
+def _best(hero: Hero, rule: MoveRule) -> HeroAttribute:
+    return max(rule.attributes, key=lambda attribute: hero.attributes[attribute])
+
+
+def _ask_targets(form: Asking, rule: MoveRule, character: str) -> None:
+    game, cast, hero = form.game, form.table.cast, form.game.characters[character]
+    foes = [
+        Option(key, cast[key].name, f"{game.foes[key].range_from(character).title()} range")
+        for key in foes_for(game, cast, rule, character)
+    ]
+    if Need.FOE in rule.needs:
+        form.choice("foe", "Against", foes)
+    elif Need.ANY_FOE in rule.needs and foes:
+        form.choice("foe", "Against", [Option("", "No foe"), *foes])
+    form.choice("ally", "For", people(cast, allies_for(game, rule, character)))
+    items = [Option(key, hero.gear[key].name) for key in items_for(hero, rule)]
+    if Need.MELEE_WEAPON in rule.needs:
+        items.append(Option(UNARMED, "Bare hands"))
+    if len(items) > 1:
+        form.choice("item", "With", items)
+
+
+class TakeResult(MoveCommand, frozen=True, tag="take_result"):
+    """Make a move without dice: Aim itself, or the result that Aim or Resolute gives."""
+
+    def decide(self, turn: Play) -> None:
+        self.hero(turn)
+        attempt = prepare(turn.game, turn.table.cast, self)
+        automatic = automatic_result(turn.game, attempt)
+        if automatic is None:
+            raise Refusal(f"Nothing makes this {attempt.name} automatic. Roll it.")
+        band, modifier = automatic
+        call = call_for(turn.game, self.character, self.move)
+        text = turn.game.moves[self.move].result(band).text
+        turn.emit(MoveTaken(attempt, band, modifier.source if modifier else "", text))
+        use_up(turn, self.character, [modifier] if modifier else [])
+        resolve(turn, _pay(turn, attempt, bool(call and call.free)), band)
+
+    @classmethod
+    def form(cls, form: Asking) -> None:
+        rule = form.game.moves[form.given["move"]]
+        form.intro = rule.trigger
+        _ask_targets(form, rule, form.given["character"])
+
+
+def attempt_at(
+    game: Weaver, cast: Cast, character: str, move: str, **aimed: Any
+) -> MoveAttempt | None:
+    """The move as it would be made with nothing more said, if it can be made."""
+    hero, rule = game.characters[character], game.moves[move]
+    if len(rule.attributes) > 1 and not call_for(game, character, move):
+        aimed.setdefault("attribute", _best(hero, rule))
+    # A weapon that isn't ready still leaves bare hands.
+    bare = [{**aimed, "item": UNARMED}] if Need.MELEE_WEAPON in rule.needs else []
+    for wish in (aimed, *bare):
+        with suppress(Refusal):
+            return prepare(game, cast, MoveCommand(character, move, **wish))
+    return None
+
+
+def roll_offer(game: Weaver, attempt: MoveAttempt, label: str, **look: Any) -> Offer:
+    rule = game.moves[attempt.move]
+    if Need.MELEE_WEAPON in rule.needs and not attempt.item:
+        look["item"] = UNARMED
+    stakes = basis_of(game, attempt).stakes()
+    return RollMove.offer(
+        label, stakes=stakes, character=attempt.character, move=attempt.move, **look
+    )
+
+
+def automatic_offers(game: Weaver, cast: Cast, character: str) -> Iterator[Offer]:
+    for modifier in held_by(game.characters[character]):
+        if modifier.boon not in (Boon.AUTOMATIC_MAJOR, Boon.AUTOMATIC_MINOR):
+            continue
+        for move in game.moves:
+            aimed = {"foe": modifier.foe, "task": modifier.task}
+            attempt = modifier.move in ("", move) and attempt_at(
+                game, cast, character, move, **aimed
+            )
+            found = attempt and automatic_result(game, attempt)
+            if attempt and found and found[1] == modifier:
+                unarmed = attempt.blow is not None and not attempt.item
+                yield TakeResult.offer(
+                    f"{attempt.name}: take the {found[0].label}",
+                    group="automatic",
+                    note=f"From {modifier.source}, with no roll",
+                    instant=True,
+                    character=character,
+                    move=move,
+                    attribute=attempt.attribute,
+                    foe=attempt.foe,
+                    task=attempt.task,
+                    item=UNARMED * unarmed,
+                )
+
+
+def _picker(game: Weaver, cast: Cast, character: str) -> Iterator[Offer]:
+    for move, rule in game.moves.items():
+        if rule.weaver_picks and not call_for(game, character, move):
+            continue
+        attempt = attempt_at(game, cast, character, move)
+        if attempt and rule.attributes:
+            yield roll_offer(game, attempt, rule.name, group="move")
+        elif attempt:
+            yield TakeResult.offer(rule.name, group="move", character=character, move=move)
+
+
+def _offers(game: Weaver, cast: Cast) -> Shown:
+    up = whose_turn(game)
+    for key in game.characters:
+        offers = (*automatic_offers(game, cast, key), *_picker(game, cast, key))
+        yield Menu(key, key, offers)
+        if key == up and not game.picks:
+            quick = [o for o in offers if game.moves[o.command["move"]].fighting]
+            yield Menu("turn", key, tuple(quick))
+    for about, danger in game.dangers.items():
+        attempt = attempt_at(game, cast, danger.target, "escape")
+        if attempt and attempt.danger == about:
+            note = "Takes the action" if game.hazard else ""
+            yield Menu(
+                about,
+                danger.target,
+                (roll_offer(game, attempt, "Escape", note=note, instant=True),),
+            )
+
+
+FEATURE = Feature(commands=[RollMove, TakeResult], offers=from_game(_offers))
