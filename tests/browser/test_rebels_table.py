@@ -72,7 +72,7 @@ def test_a_table_plays_undoes_looks_back_and_outlives_its_server(browser, tmp_pa
         for person in everyone:
             expect(stress(person, 1)).to_be_visible()
 
-        gm.press(f"Undo #{resisted}")
+        gm.take(f"Undo #{resisted}")
         for person in everyone:
             expect(stress(person, 0)).to_be_visible()
         ana.press("Accept")

@@ -84,35 +84,6 @@ def test_clocks_tick_for_everyone_and_a_secret_one_waits_to_be_revealed(people, 
     expect(ana.card("Clocks").get_by_role("button", name="Tick")).to_have_count(0)
 
 
-def test_the_gm_undoes_an_entry_with_what_depends_on_it_and_redoes_both(gm):
-    gm.send({"type": "tick_clock", "clock": start_clock(gm), "ticks": 3})
-    gm.press("Undo #2")
-    expect(gm.dialog).to_contain_text("Alarm advances 3 segments.")
-    gm.press("Undo them all")
-    expect(gm.feed.locator(".struck")).to_have_count(2)
-    expect(clock(gm, "Alarm")).to_have_count(0)
-
-    gm.press("Redo #4")
-    expect(clock(gm, "Alarm: 3 of 4")).to_be_visible()
-    expect(gm.feed.locator(".struck")).to_have_attribute("data-seq", "4")
-
-
-def test_a_player_asks_the_gm_to_undo_a_roll(people, gm):
-    ana = people.join(gm, "Ana")
-    ana.say("/roll d8")
-    ana.press("Undo #3")
-    ana.dialog.get_by_label("Why, if you like").fill("Wrong die")
-    ana.press("Ask the GM")
-    expect(ana.page.get_by_role("region", name="Waiting for others")).to_contain_text(
-        "waiting for Gus"
-    )
-    expect(gm.prompts).to_contain_text("Wrong die")
-    expect(gm.prompts).to_contain_text("Ana rolls 1d8")
-    gm.press("Undo it")
-    expect(ana.feed.locator(".struck")).to_contain_text("Ana rolls 1d8")
-    expect(gm.prompts).to_have_count(0)
-
-
 def test_the_timeline_shows_the_past_read_only_while_play_goes_on(gm):
     tick = {"type": "tick_clock", "clock": start_clock(gm), "ticks": 1}
     for _ in range(2):

@@ -132,6 +132,14 @@ class Person:
         timeline = self.page.get_by_role("region", name="Looking back")
         expect(timeline).to_have_attribute("aria-busy", "false")
 
+    def download(self, label, folder):
+        """Press a button that saves a file, and give the file's path."""
+        with self.page.expect_download() as started:
+            self.press(label, self.dialog)
+        path = folder / started.value.suggested_filename
+        started.value.save_as(path)
+        return path
+
     @property
     def held(self):
         """The seat that this device used last: its `campaign`, `seat` and `token`."""

@@ -7,6 +7,8 @@ import "./styles/lobby.css";
 import "./styles/table.css";
 import "./styles/feed.css";
 import "./styles/layouts.css";
+import "./replay/timeline.css";
+import "./audit/audit.css";
 import { render } from "preact";
 import { App } from "./App";
 import { followTheme } from "./theme";

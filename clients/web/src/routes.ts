@@ -19,6 +19,12 @@ export function parseRoute(hash: string): Route {
   return { page: "table", campaign, seat: kind === "as" ? value : undefined };
 }
 
+/** People paste the key itself, or the whole link that the server showed. */
+export function hostKeyIn(typed: string): string {
+  const link = parseRoute(typed.trim().replace(/^[^#]*/, ""));
+  return link.page === "host" ? link.key : typed.trim();
+}
+
 function decoded(text: string): string {
   try {
     return decodeURIComponent(text);

@@ -39,7 +39,7 @@ export function Clock({ id }: { id: string }) {
   const [untick] = offersOf(view, id, "untick");
   return (
     <figure class="clock">
-      <Value path={`/clocks/${id}`}>
+      <Value path={`/clocks/${id}/filled`}>
         <ClockFace {...clock} />
       </Value>
       <figcaption>

@@ -1,6 +1,13 @@
 import type { ComponentChildren } from "preact";
 
-/** Marks its children as showing the value at `path`, a JSON pointer into the view. */
-export function Value({ children }: { path: string; children: ComponentChildren }) {
-  return <>{children}</>;
+/**
+ * Marks its children as showing the value at `path`, a JSON pointer into the view. A tap opens that
+ * value's history; inside a button, a long press does. It makes no box and no tab stop of its own.
+ */
+export function Value({ path, children }: { path: string; children: ComponentChildren }) {
+  return (
+    <span class="value" data-path={path}>
+      {children}
+    </span>
+  );
 }

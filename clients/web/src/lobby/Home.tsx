@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { Import } from "../audit/Import";
 import { heldSeats, keep, recall } from "../device";
 import { Empty, Problem } from "../kit/Card";
 import { Dialog } from "../kit/Dialog";
@@ -8,7 +9,7 @@ import { Seal } from "../kit/Party";
 import { dayOf, titled } from "../kit/words";
 import { campaignPath, request } from "../net/api";
 import type { CampaignInfo, Campaigns, Rulesets, Seated } from "../protocol";
-import { parseRoute, tableAddress } from "../routes";
+import { hostKeyIn, tableAddress } from "../routes";
 import { Lobby } from "./Lobby";
 import { NewCampaign } from "./NewCampaign";
 import { sitDown } from "./SeatLink";
@@ -53,6 +54,7 @@ export function Home() {
       )}
       <Problem text={problem} />
       {host && <NewCampaign {...host} />}
+      {host && <Import hostKey={host.hostKey} />}
       {host && host.campaigns.length > 0 && <Hosted {...host} />}
       {!host && (problem || !given.key) && (
         <HostKey
@@ -70,8 +72,7 @@ function HostKey({ onKey }: { onKey(key: string): void }) {
   const [typed, setTyped] = useState("");
   function submit(event: Event) {
     event.preventDefault();
-    const link = parseRoute(typed.trim().replace(/^[^#]*/, ""));
-    onKey(link.page === "host" ? link.key : typed.trim());
+    onKey(hostKeyIn(typed));
   }
   return (
     <details>

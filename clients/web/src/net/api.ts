@@ -16,14 +16,25 @@ export class Refusal extends Error {
   }
 }
 
-const UNREACHABLE = {
+export const UNREACHABLE = {
   code: "unreachable",
   message: "The server isn't answering. Check your connection, then try again.",
 };
 const PATIENCE_MS = 20_000;
+/** For a request that goes through the whole log. */
+export const LONG_WORK_MS = 30 * 60_000;
+
+export function refusalIn(status: number, answer: unknown): Refusal {
+  return new Refusal(status, (answer as Partial<Failure> | null)?.error ?? UNREACHABLE);
+}
 
 /** A GET or, given a body, a POST. */
-export async function request<T>(path: string, token?: string, body?: object): Promise<T> {
+export async function request<T>(
+  path: string,
+  token?: string,
+  body?: object,
+  patience = PATIENCE_MS,
+): Promise<T> {
   let response: Response;
   let answer: unknown;
   try {
@@ -34,14 +45,14 @@ export async function request<T>(path: string, token?: string, body?: object): P
         ...(body && { "Content-Type": "application/json" }),
       },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
+      signal: AbortSignal.timeout(patience),
     });
     answer = await response.json();
   } catch {
     throw new Refusal(0, UNREACHABLE);
   }
   if (response.ok) return answer as T;
-  throw new Refusal(response.status, (answer as Partial<Failure>).error ?? UNREACHABLE);
+  throw refusalIn(response.status, answer);
 }
 
 export function campaignPath(campaign: string, rest: string): string {

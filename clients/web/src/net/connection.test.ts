@@ -1,6 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Connection } from "./connection";
-import { Cup } from "./cup";
 
 class Wire {
   sent: Record<string, unknown>[] = [];
@@ -20,7 +19,6 @@ class Wire {
 }
 
 const SAY = { command: { type: "say", text: "Hello" } };
-const ROLL = { type: "roll_dice", expression: "d6" };
 const heartbeat = { type: "heartbeat", seq: 3, checkpoint: { seq: 3, hash: "h3" } };
 
 function update(seq: number, path: string, value: string) {
@@ -128,37 +126,4 @@ test("a refusal with no id answers the oldest command", async () => {
   const answer = connection.send(SAY);
   wire().tell(refusal(null, 400));
   await expect(answer).rejects.toThrow("Not now.");
-});
-
-test("a nonce is kept until its commitment is opened, and rolls go one at a time", async () => {
-  const { connection, wire } = live();
-  const cup = new Cup("camp", connection);
-  const rolls = Promise.allSettled([1, 2, 3].map(() => cup.roll(ROLL, { terms: { pool: 2 } })));
-  const sent = async (count: number) => {
-    await vi.advanceTimersByTimeAsync(0);
-    expect(wire().commands).toHaveLength(count);
-    return wire().commands.at(-1) ?? {};
-  };
-  const refused = await sent(1);
-  expect(refused).toMatchObject({ commitment: "c1", terms: { pool: 2 } });
-  expect(refused.nonce).toMatch(/^[0-9a-f]{64}$/);
-  wire().tell(refusal(refused.id, 409));
-  const again = await sent(2);
-  expect(again.nonce).toBe(refused.nonce);
-  wire().tell(update(4, "/you/commitment", "c2"));
-  wire().tell({ type: "ack", id: again.id, seq: 4 });
-  const next = await sent(3);
-  expect(next.commitment).toBe("c2");
-  expect(next.nonce).not.toBe(refused.nonce);
-  wire().tell({ type: "ack", id: next.id, seq: 5 });
-  expect((await rolls).map(({ status }) => status)).toEqual(["rejected", "fulfilled", "fulfilled"]);
-});
-
-test("real dice expose no nonce", async () => {
-  const { connection, wire } = live();
-  void new Cup("camp", connection).roll(ROLL, { faces: [4] });
-  await vi.advanceTimersByTimeAsync(0);
-  expect(wire().commands).toEqual([
-    { type: "command", id: expect.any(String), command: ROLL, faces: [4] },
-  ]);
 });

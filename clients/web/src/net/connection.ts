@@ -39,13 +39,13 @@ export class Connection {
   readonly online = signal<string[]>([]);
   /** Why the server can't take commands just now. They are sent again until it can. */
   readonly trouble = signal("");
+  stopped = false;
 
   private socket?: WebSocket;
   private position?: Position;
   private timer?: ReturnType<typeof setTimeout>;
   private heardAt = 0;
   private failures = 0;
-  private stopped = false;
   private readonly unanswered = new Map<string, Unanswered>();
   private readonly listeners: ((frame: ServerFrame) => void)[] = [];
 
@@ -83,15 +83,14 @@ export class Connection {
   }
 
   /** Gives the entry's seq once the view shows it, however many reconnections that takes. */
-  send(order: Order): Promise<number> {
+  send(order: Order, id = randomHex(12)): Promise<number> {
     return new Promise((resolve, reject) => {
-      const id = randomHex(12);
       this.unanswered.set(id, { order, resolve, reject });
       this.transmit(id);
     });
   }
 
-  private write(frame: object): void {
+  write(frame: object): void {
     this.socket?.send(JSON.stringify(frame));
   }
 

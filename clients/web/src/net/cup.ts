@@ -1,13 +1,11 @@
-/** This device's part in fair dice: its nonce for each roll, and the checkpoint that it holds. */
-import { keep, recall } from "../device";
-import type { Checkpoint, Command, Stakes } from "../protocol";
-import { randomHex } from "./api";
+/** Sends rolls, each with this device's nonce. */
+import type { Vigil } from "../proof/vigil";
+import type { Command, Stakes } from "../protocol";
+import { Refusal } from "./api";
 import type { Connection } from "./connection";
 
-interface Answer {
-  commitment: string;
-  nonce: string;
-}
+/** Times that the seat's other tabs and devices may get a roll in first. */
+const MOST_STALE = 5;
 
 export interface Throw {
   /** The stakes that the roller was shown. The server refuses the roll if they have changed. */
@@ -20,38 +18,45 @@ export class Cup {
   private inFlight: Promise<unknown> = Promise.resolve();
 
   constructor(
-    private readonly campaign: string,
     private readonly connection: Connection,
-  ) {
-    connection.listen((frame) => {
-      if (frame.type === "heartbeat" && frame.checkpoint.hash !== this.checkpoint?.hash) {
-        keep(`checkpoint:${campaign}`, frame.checkpoint);
-      }
-    });
-  }
-
-  get checkpoint(): Checkpoint | undefined {
-    return recall(`checkpoint:${this.campaign}`);
-  }
+    private readonly vigil: Vigil,
+  ) {}
 
   /** Rolls wait their turn, since each answers the commitment made by the one before. */
   roll(command: Command, { terms, faces }: Throw): Promise<number> {
     const send = () =>
-      this.connection.send({ command, terms, ...(faces ? { faces } : this.answer()) });
+      faces ? this.connection.send({ command, terms, faces }) : this.draw(command, terms);
     const rolled = this.inFlight.then(send, send);
     this.inFlight = rolled;
     return rolled;
   }
 
-  /** One nonce to a commitment, across refusals and reloads: a refusal buys the host no new dice. */
-  private answer(): Answer | undefined {
-    const you = this.connection.view.value?.you;
-    if (!you?.commitment) return undefined;
-    const key = `nonce:${this.campaign}:${you.seat}`;
-    const earlier = recall<Answer>(key);
-    if (earlier?.commitment === you.commitment) return earlier;
-    const answer = { commitment: you.commitment, nonce: randomHex(32) };
-    keep(key, answer);
-    return answer;
+  private async draw(command: Command, terms: Throw["terms"], tries = 0): Promise<number> {
+    const { connection, vigil } = this;
+    await this.caughtUp();
+    const { seat = "", commitment } = connection.view.value?.you ?? {};
+    if (!commitment) return connection.send({ command, terms });
+    const roll = { command, terms: terms ?? null };
+    const after = connection.seq.value;
+    const nonce = vigil.use((device) => device.nonceFor(seat, commitment, after, roll));
+    try {
+      const seq = await connection.send({ command, terms, commitment, nonce });
+      vigil.later((device) => device.answered(nonce, roll, seq));
+      return seq;
+    } catch (error) {
+      vigil.later((device) => device.answered(nonce, roll, null));
+      const stale = error instanceof Refusal && error.code === "stale_commitment";
+      if (stale && tries < MOST_STALE) return this.draw(command, terms, tries + 1);
+      throw error;
+    }
+  }
+
+  /** While the socket is down, the commitment in the view may be out of date. */
+  private async caughtUp(): Promise<void> {
+    let stop = () => {};
+    await new Promise<void>((resolve) => {
+      stop = this.connection.status.subscribe((status) => status === "live" && resolve());
+    });
+    stop();
   }
 }

@@ -56,7 +56,8 @@ export class Story {
 
   hear(passage: Passage): void {
     this.meanwhile?.push(passage);
-    this.strike(passage);
+    // A past moment is shown as it stood, before any later undo.
+    if (this.until === undefined) this.strike(passage);
     if (this.until !== undefined || this.hasLater.value || passage.seq <= this.lastSeq) return;
     const full = this.passages.value.length >= MOST_SHOWN;
     if (full && !this.following) this.hasLater.value = true;

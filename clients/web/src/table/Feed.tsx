@@ -1,17 +1,14 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Problem } from "../kit/Card";
-import { useWork } from "../kit/hooks";
 import { Icon } from "../kit/Icon";
 import type { Passage } from "../protocol";
 import { PassageView } from "./PassageView";
 import { useTable, useView } from "./table";
-import { undo } from "./undo";
 
 const NEAR_PX = 60;
 
 function Told({ passage, mayUndo }: { passage: Passage; mayUndo: boolean }) {
   const table = useTable();
-  const { busy, run } = useWork();
   const { seq, strikes, restores } = passage;
   // Undoing an undo brings its entry back; undoing a redo takes that entry out again.
   const word = strikes?.length && !restores?.length ? "Redo" : "Undo";
@@ -25,15 +22,14 @@ function Told({ passage, mayUndo }: { passage: Passage; mayUndo: boolean }) {
             class={`undo ${word.toLowerCase()}`}
             aria-label={`${word} #${seq}`}
             title={word}
-            aria-disabled={busy}
-            onClick={() => run(() => table.reporting(undo(table, seq)))}
+            onClick={() => table.desk.open({ kind: "undo", seq })}
           >
             <Icon name="undo" />
           </button>
         )}
       </PassageView>
     ),
-    [passage, mayUndo, busy],
+    [passage, mayUndo],
   );
 }
 

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from "preact";
+import { Badge } from "../audit/Badge";
 import { Dice } from "../kit/Dice";
 import { useFetched } from "../kit/hooks";
 import { Icon } from "../kit/Icon";
@@ -59,6 +60,7 @@ export function PassageView({
         {lines.map((line, index) => (
           <LineView key={index} line={line} sender={seat} />
         ))}
+        <Badge passage={passage} />
       </div>
       <div class="passage-margin">
         <small title={timeOf(at)}>

@@ -1,4 +1,7 @@
 import { useEffect, useErrorBoundary, useRef, useState } from "preact/hooks";
+import { Alarm } from "../audit/Alarm";
+import { OpenPanels } from "../audit/OpenPanels";
+import { ValuesButton } from "../audit/RecordCard";
 import { forgetSeat, type HeldSeat, heldSeats, holdSeat } from "../device";
 import { OfferDialog } from "../forms/OfferDialog";
 import { type Game, loadGame, type Page } from "../games";
@@ -115,7 +118,10 @@ function Seated({ game }: { game: Game }) {
       data-game={view.ruleset}
     >
       <TopBar status={game.status?.(view)} onWaiting={toTop} />
-      {looking && <Timeline />}
+      <div class="over-pages">
+        <Alarm />
+        {looking && <Timeline />}
+      </div>
       <Tabs pages={pages} current={reading ? "story" : page.id} />
       <main ref={scroller}>
         {game.banner?.(view)}
@@ -128,6 +134,7 @@ function Seated({ game }: { game: Game }) {
         <Composer />
       </aside>
       <Notices />
+      <OpenPanels />
       {taking && <OfferDialog key={JSON.stringify(taking.offer.command)} {...taking} />}
       <QuestionDialog />
     </div>
@@ -137,7 +144,13 @@ function Seated({ game }: { game: Game }) {
 /** A fault in one page leaves the prompts, the story and the other pages working. */
 function PageBody({ page }: { page: Page }) {
   const [fault, retry] = useErrorBoundary((error) => console.error(error));
-  if (!fault) return <div class="page">{page.body}</div>;
+  if (!fault)
+    return (
+      <div class="page">
+        {page.body}
+        <ValuesButton />
+      </div>
+    );
   return (
     <div class="page">
       <Problem text={`This page couldn't be drawn: ${messageOf(fault)}`} />

@@ -1,13 +1,15 @@
 import { useState } from "preact/hooks";
+import { RecordCard } from "../audit/RecordCard";
 import { FieldView } from "../forms/FieldView";
 import { Card, Cards, Empty, Tag } from "../kit/Card";
 import { Dialog } from "../kit/Dialog";
 import { useFetched } from "../kit/hooks";
-import { IconButton } from "../kit/Icon";
 import { Offers } from "../kit/Offers";
 import { ShareLink } from "../kit/ShareLink";
 import { dayOf, titled } from "../kit/words";
 import type { Sessions } from "../protocol";
+import { sessionTitle } from "../replay/Pick";
+import { SessionButtons } from "../replay/SessionButtons";
 import { type Theme, theme } from "../theme";
 import { Clocks } from "./Clocks";
 import { InviteCard, Seats } from "./Seats";
@@ -23,6 +25,7 @@ export function TableTab() {
       <Seats />
       <Clocks />
       <SessionsCard />
+      <RecordCard />
       <Settings />
     </Cards>
   );
@@ -37,21 +40,14 @@ function SessionsCard() {
     <Card title="Sessions" aside={<Offers about="session" small />}>
       {sessions?.length === 0 && <Empty>No session has been played yet.</Empty>}
       <ul class="lines">
-        {[...(sessions ?? [])].reverse().map(({ number, title, started_at, first }) => (
-          <li key={number}>
+        {[...(sessions ?? [])].reverse().map((each) => (
+          <li key={each.number}>
             <span>
-              <strong>
-                Session {number}
-                {title && `: ${title}`}
-              </strong>{" "}
-              {number === session?.number && <Tag tone="good">Now</Tag>}
-              <small class="hint">{dayOf(started_at)}</small>
+              <strong>{sessionTitle(each)}</strong>{" "}
+              {each.number === session?.number && <Tag tone="good">Now</Tag>}
+              <small class="hint">{dayOf(each.started_at)}</small>
             </span>
-            <IconButton
-              icon="history"
-              label={`Go to the start of session ${number}`}
-              onClick={() => table.past.visit(first)}
-            />
+            <SessionButtons session={each} />
           </li>
         ))}
       </ul>

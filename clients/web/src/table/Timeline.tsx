@@ -1,56 +1,133 @@
+import { Dice } from "../kit/Dice";
 import { useFetched } from "../kit/hooks";
 import { IconButton } from "../kit/Icon";
 import { dayOf, timeOf } from "../kit/words";
 import type { Sessions } from "../protocol";
+import { useHighlights } from "../replay/highlights";
+import { Pick, sessionOptions } from "../replay/Pick";
 import { useTable } from "./table";
+
+const SPEEDS = [0.5, 1, 2, 4, 8].map((speed) => [String(speed), `${speed}×`] as const);
+const MOST_CAPTION_DICE = 6;
 
 export function Timeline() {
   const table = useTable();
-  const { past, story } = table;
-  const last = table.connection.seq.value;
+  const { past, connection, desk } = table;
+  const { first, last } = past;
   const seq = past.wanted.value ?? last;
-  const sessions = useFetched(() => table.request<Sessions>("sessions"), []).value?.sessions ?? [];
-  const passage = story.passages.value.findLast((told) => told.seq <= seq && told.lines.length > 0);
+  const live = connection.view.value;
+  const fetched = useFetched(() => table.request<Sessions>("sessions"), [live?.session?.first]);
+  const sessions = fetched.value?.sessions ?? [];
+  const highlights = useHighlights(sessions);
+  const playing = past.playing.value;
+  const step = (to: number) => {
+    past.pause();
+    past.visit(to);
+  };
+  const others = Object.entries(live?.seats ?? {})
+    .filter(([seat]) => seat !== table.held.seat)
+    .map(([seat, { name }]) => [seat, `As ${name}`] as const);
   return (
-    <section class="timeline" aria-label="Looking back" aria-busy={past.moment.value?.seq !== seq}>
-      <p>
-        <b>{passage && `${dayOf(passage.at)}, ${timeOf(passage.at)}`}</b> {passage?.lines[0]?.text}
-      </p>
+    <section class="timeline" aria-label="Looking back" aria-busy={!past.arrived}>
+      <Caption seq={seq} />
       <button type="button" class="button primary small" onClick={() => past.leave()}>
         Back to live
       </button>
-      <div class="scrubber">
+      <div class="transport">
         <IconButton
           icon="left"
           label="A step back"
-          disabled={seq <= 1}
-          onClick={() => past.visit(seq - 1)}
+          disabled={seq <= first}
+          onClick={() => step(seq - 1)}
         />
-        <div>
-          {sessions.map(({ number, first }) => (
-            <i
-              key={number}
-              style={{ left: `${(100 * (first - 1)) / (last - 1)}%` }}
-              title={`Session ${number}`}
-            />
-          ))}
+        <IconButton
+          icon={playing ? "pause" : "play"}
+          label={playing ? "Pause" : "Play"}
+          onClick={() => (playing ? past.pause() : past.play())}
+        />
+        <IconButton
+          icon="right"
+          label="A step on"
+          disabled={seq >= last}
+          onClick={() => step(seq + 1)}
+        />
+        <div class="track">
+          {/* The keyboard reaches these as a list, under "More for this moment". */}
+          <div class="track-marks" aria-hidden="true">
+            {highlights.map(({ seq: at, mark, text }) => (
+              <button
+                key={at}
+                type="button"
+                tabIndex={-1}
+                class={`highlight is-${mark}`}
+                style={{ left: `${(100 * (at - first)) / Math.max(1, last - first)}%` }}
+                title={text}
+                onClick={() => past.visit(at)}
+              />
+            ))}
+          </div>
           <input
             type="range"
             aria-label="Timeline"
             aria-valuetext={`Entry ${seq} of ${last}`}
-            min={1}
+            min={first}
             max={last}
             value={seq}
             onInput={(event) => past.visit(event.currentTarget.valueAsNumber)}
           />
         </div>
+      </div>
+      <div class="viewing">
+        <Pick
+          label="Session"
+          value={String(past.session.value?.number ?? "")}
+          options={sessionOptions(sessions)}
+          onPick={(number) => past.span(sessions[Number(number) - 1] ?? null)}
+        />
+        {live?.you.role === "gm" && others.length > 0 && (
+          <Pick
+            label="Watch as"
+            value={past.seat.value}
+            options={[["", "As me"], ...others]}
+            onPick={(seat) => past.watchAs(seat)}
+          />
+        )}
+        <Pick
+          label="Speed"
+          value={String(past.speed.value)}
+          options={SPEEDS}
+          onPick={(speed) => {
+            past.speed.value = Number(speed);
+          }}
+        />
         <IconButton
-          icon="right"
-          label="A step on"
-          disabled={seq >= last}
-          onClick={() => past.visit(seq + 1)}
+          icon="more"
+          label="More for this moment"
+          onClick={() => {
+            past.pause();
+            desk.open({ kind: "moment", seq, highlights });
+          }}
         />
       </div>
     </section>
+  );
+}
+
+/** What has just happened: on a phone the feed is on another tab. */
+function Caption({ seq }: { seq: number }) {
+  const { story, past } = useTable();
+  const passage = story.passages.value.findLast((told) => told.seq <= seq && told.lines.length > 0);
+  const dice = passage?.lines.flatMap(({ roll }) => roll?.dice ?? []) ?? [];
+  return (
+    <div class="caption" aria-live={past.playing.value ? "off" : "polite"}>
+      <p>
+        <small>
+          #{seq}
+          {passage && ` · ${dayOf(passage.at)}, ${timeOf(passage.at)}`}
+        </small>
+        <span>{passage?.lines.map(({ text }) => text).join(" ")}</span>
+      </p>
+      {dice.length > 0 && dice.length <= MOST_CAPTION_DICE && <Dice dice={dice} />}
+    </div>
   );
 }

@@ -3,7 +3,7 @@ import { Icon, IconButton } from "../kit/Icon";
 import { useTable, useView } from "./table";
 
 export function TopBar({ status, onWaiting }: { status?: string; onWaiting(): void }) {
-  const { connection, past } = useTable();
+  const { connection, past, desk } = useTable();
   const { name, session, seats, you } = useView();
   // Someone who is looking back still has to know that the table waits for them.
   const asked = connection.view.value?.you.asked.length ?? 0;
@@ -40,6 +40,11 @@ export function TopBar({ status, onWaiting }: { status?: string; onWaiting(): vo
       <span class="connection" data-status={state} role="status">
         <span>{words}</span>
       </span>
+      <IconButton
+        icon="search"
+        label="Search the story"
+        onClick={() => desk.open({ kind: "search" })}
+      />
       <IconButton
         icon="history"
         label="Look back"

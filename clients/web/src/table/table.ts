@@ -2,12 +2,14 @@
 import { computed, signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
+import { Desk } from "../audit/desk";
 import type { HeldSeat } from "../device";
 import { campaignPath, messageOf, Refusal, request } from "../net/api";
 import { Connection } from "../net/connection";
 import { Cup, type Throw } from "../net/cup";
 import { Story } from "../net/story";
-import type { Answers, Command, Offer, Passage, View } from "../protocol";
+import { Vigil } from "../proof/vigil";
+import type { Answers, Command, Entries, Offer, Passage, View } from "../protocol";
 import { Past } from "./past";
 import { undo } from "./undo";
 
@@ -23,9 +25,13 @@ export interface Question {
 
 export class Table {
   readonly connection: Connection;
+  readonly vigil: Vigil;
   readonly cup: Cup;
-  readonly story = new Story((query) => this.request(`story?${query}`));
+  readonly story: Story = new Story((query) =>
+    this.request(`story?${query}${this.past.storyQuery}`),
+  );
   readonly past: Past;
+  readonly desk: Desk;
   /** The view on show: the live one, or the past moment that is being looked at. */
   readonly view = computed(() => this.past.moment.value?.view ?? this.connection.view.value);
   /** The passage that last came live. */
@@ -40,10 +46,12 @@ export class Table {
     address.protocol = address.protocol.replace("http", "ws");
     this.connection = new Connection(
       () => new WebSocket(address),
-      () => ({ token: held.token, checkpoint: this.cup.checkpoint }),
+      () => ({ token: held.token, witness: true, checkpoint: this.vigil.checkpoint }),
     );
-    this.cup = new Cup(held.campaign, this.connection);
+    this.vigil = new Vigil(`${held.campaign}:${held.seat}`, this.connection, this.readEntries);
+    this.cup = new Cup(this.connection, this.vigil);
     this.past = new Past(this);
+    this.desk = new Desk(this.past);
     this.connection.listen((frame) => {
       if (frame.type === "update") {
         this.story.hear(frame.passage);
@@ -57,8 +65,16 @@ export class Table {
     });
   }
 
-  request<T>(path: string, body?: object): Promise<T> {
-    return request(campaignPath(this.held.campaign, path), this.held.token, body);
+  /** Whether this seat is the GM's, whichever seat it is watching as. */
+  get isGm(): boolean {
+    return this.connection.view.value?.you.role === "gm";
+  }
+
+  readonly readEntries = async (after: number, limit: number) =>
+    (await this.request<Entries>(`entries?after=${after}&limit=${limit}`)).entries;
+
+  request<T>(path: string, body?: object, patience?: number): Promise<T> {
+    return request(campaignPath(this.held.campaign, path), this.held.token, body, patience);
   }
 
   /** Takes up an offer. `answers` start its form off, as when an action is tapped on a sheet. */

@@ -1,0 +1,87 @@
+/** What a device can hold a server to. It is in storage, so that all tabs of a seat share it. */
+import { keep, recall } from "../device";
+import type { Checkpoint, Command, Stakes } from "../protocol";
+import type { Finding } from "./watch";
+
+/** Of each kind of thing; the oldest go first. Browsers give a whole site about 5 MB. */
+export const MOST_KEPT = 300;
+
+export interface Agreed {
+  command: Command;
+  terms: Stakes["terms"] | null;
+}
+
+/** A nonce that has left this device, and the latest roll that it went with. */
+export interface Sent extends Agreed {
+  seat: string;
+  commitment: string;
+  nonce: string;
+  /** The latest entry when it was sent. */
+  after: number;
+  /** It went with another roll before. */
+  exposed: boolean;
+  /** Where the server stored the roll. */
+  seq: number | null;
+  /** The rolls that it has gone with and that await an answer: two tabs may each have one. */
+  unanswered: Agreed[];
+  /** Its commitment has gone, and it has been held against the entry where that happened. */
+  settled: boolean;
+}
+
+export interface Witnessed {
+  seat: string;
+  commitment: string;
+  pledge: string;
+  nonce: string;
+  after: number;
+  seq: number | null;
+  settled: boolean;
+}
+
+export interface Memory {
+  /** The latest signed checkpoint, with what is needed to go on checking from there. */
+  held: { key: string | null; checkpoint: Checkpoint; commitments: [string, string][] } | null;
+  /** Signed checkpoints that the server's history later failed to extend. */
+  contradicted: Checkpoint[];
+  sent: Sent[];
+  witnessed: Witnessed[];
+  findings: (Finding & { dismissed?: boolean })[];
+  /** The rolls that were checked in full, each with the print of its dice. */
+  checked: [seq: number, print: string][];
+}
+
+export function blankMemory(): Memory {
+  return { held: null, contradicted: [], sent: [], witnessed: [], findings: [], checked: [] };
+}
+
+export function remember<T>(things: T[], thing: T): void {
+  things.push(thing);
+  things.splice(0, things.length - MOST_KEPT);
+}
+
+/** Reads the memory, and gives a way to write back only what has changed, sparing other tabs' work. */
+export function borrow(owner: string): [Memory, () => void] {
+  const memory: Record<string, unknown> = { ...blankMemory() };
+  const before = Object.keys(memory).map((field) => {
+    memory[field] = recall(`proof:${owner}:${field}`) ?? memory[field];
+    return [field, JSON.stringify(memory[field])] as const;
+  });
+  function giveBack(): void {
+    const changed = before.filter(([field, text]) => JSON.stringify(memory[field]) !== text);
+    for (const [field] of changed) keep(`proof:${owner}:${field}`, memory[field]);
+  }
+  return [memory as unknown as Memory, giveBack];
+}
+
+/** The file that `rollbook verify --receipt` reads. */
+export function receiptOf({ held, contradicted, sent, witnessed }: Memory) {
+  return {
+    format: "rollbook-receipt",
+    version: 1,
+    key: held?.key ?? null,
+    checkpoint: held?.checkpoint ?? null,
+    contradicted,
+    sent: sent.map(({ unanswered, settled, ...told }) => told),
+    witnessed: witnessed.map(({ seq, settled, ...told }) => told),
+  };
+}
