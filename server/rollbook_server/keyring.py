@@ -7,6 +7,7 @@ from hashlib import sha256
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 
+from rollbook_domain.core.state import Role
 from rollbook_domain.ledger.keys import Checkpoint, checkpoint_message
 from rollbook_server.stores.store import Store
 
@@ -61,8 +62,15 @@ class Keyring:
     def invite(self, campaign: str, number: int) -> str:
         return _typeable(self._derive("invite", campaign, str(number))[:15])
 
-    def admits(self, campaign: str, number: int, invite: str) -> bool:
-        return hmac.compare_digest(_as_typed(invite), self.invite(campaign, number).encode())
+    def watch_secret(self, campaign: str, number: int) -> str:
+        """The spectators' invite. The players' can't be worked out from it."""
+        return _typeable(self._derive("watch", campaign, str(number))[:15])
+
+    def admits_as(self, campaign: str, number: int, invite: str) -> Role | None:
+        for role, secret in ((Role.PLAYER, self.invite), (Role.SPECTATOR, self.watch_secret)):
+            if hmac.compare_digest(_as_typed(invite), secret(campaign, number).encode()):
+                return role
+        return None
 
     def token_for_join(self, campaign: str, invite: str, join_id: str) -> str:
         """A retried join must give the first token again, and no token is stored."""

@@ -117,7 +117,7 @@ class CampaignMachine(RuleBasedStateMachine):
     ruleset = ""
     sent = Counter()  # shared by a run's examples, to show what was covered
     # Commands that would otherwise crowd out play, and how seldom to send them.
-    seldom = {"remove_seat": 0.02, "hand_over": 0.1, "rename_seat": 0.1}
+    seldom = {"remove_seat": 0.02, "hand_over": 0.1, "rename_seat": 0.1, "set_role": 0.05}
 
     @initialize(seed=SEEDS)
     def sit_down(self, seed):
@@ -212,7 +212,8 @@ class CampaignMachine(RuleBasedStateMachine):
         for record in play.records[self.public.state.seq :]:
             entry = redact(record.entry, readable(record.header, play.ana, False))
             self.public.advance(play.rulebook.read(entry))
-        assert Views(play.rulebook, self.public.state).of(play.ana) == play.view(play.ana)
+        if not play.table.is_gm(play.ana):
+            assert Views(play.rulebook, self.public.state).of(play.ana) == play.view(play.ana)
 
     def teardown(self):
         if not hasattr(self, "play"):

@@ -63,6 +63,10 @@ class Command(Struct, Generic[G], frozen=True, tag_field="type", forbid_unknown_
         """Raise a `Refusal`, or emit events. Every refusal comes before the first die."""
         raise NotImplementedError
 
+    def attachments(self) -> tuple[str, ...]:
+        """The SHA-256 of each image that it names. The server checks that it has them."""
+        return ()
+
     @classmethod
     def form(cls, form: Form[G]) -> None:
         """Ask for the fields that an offer leaves open."""

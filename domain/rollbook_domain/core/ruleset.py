@@ -50,3 +50,5 @@ class Ruleset(Generic[G]):
     # The name of one of the game's own things, such as a faction, for narration.
     name_of: Callable[[G, str], str | None]
     demo: Demo[G] | None = None
+    # One of the cast's sheet as its player may know it, for a file: see table/character_files.py.
+    save_character: Callable[[G, str], Struct | None] | None = None

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from rollbook_domain.core.tabletop import Board, Boundary, Note, Npc
+
 
 class Role(StrEnum):
     GM = "gm"
@@ -88,6 +90,12 @@ class Table(Struct, frozen=True):
     undo_requests: tuple[Petition, ...] = ()
     citations: dict[int, tuple[int, ...]] = {}  # the entries that dispute or reveal each roll
     revealed: frozenset[int] = frozenset()
+    boards: dict[str, Board] = {}
+    current_board: str | None = None  # never a hidden one
+    notes: dict[str, Note] = {}
+    npcs: dict[str, Npc] = {}
+    boundaries: dict[str, Boundary] = {}
+    x_card: bool = False
 
     @property
     def session(self) -> Session | None:
@@ -97,6 +105,10 @@ class Table(Struct, frozen=True):
     @property
     def seated(self) -> dict[str, Seat]:
         return {key: seat for key, seat in self.seats.items() if not seat.removed}
+
+    @property
+    def first_gm(self) -> str:
+        return next(iter(self.seats), "")
 
     def is_gm(self, seat: str | None) -> bool:
         found = self.seats.get(seat or "")

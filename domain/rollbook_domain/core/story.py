@@ -21,6 +21,7 @@ class Topic(StrEnum):
     WORLD = "world"
     PHASE = "phase"
     TABLE = "table"
+    BOARD = "board"  # moves and strokes, which the feed leaves out
 
 
 class Mark(StrEnum):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, Protocol
 
-from rollbook_domain.core.audiences import TABLE, Audience
+from rollbook_domain.core.audiences import GM, GM_ONLY, TABLE, Audience
 from rollbook_domain.core.messages import G, GameEvent, TableEvent
 from rollbook_domain.core.refusals import ConfirmFirst, Forbidden, Refusal, RulesBug
 from rollbook_domain.core.rolls import Stakes
@@ -54,6 +54,9 @@ class Turn(Generic[G]):
 
     def emit(self, event: TableEvent | GameEvent[G], audience: Audience = TABLE) -> None:
         """Record an event. A public event must make sense to someone who saw no hidden one."""
+        if audience == GM and self.is_gm and self.seat != self.table.first_gm:
+            # A co-GM may become a player again, and then can't keep a few pieces of the secrets.
+            audience = GM_ONLY
         self.events.append(event)
         self.audiences.append(audience)
         if isinstance(event, TableEvent):

@@ -33,6 +33,11 @@ def one_line(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
+def paragraphs(text: str) -> str:
+    """Longer text, with one kind of line end and no blank lines around it."""
+    return "\n".join(text.removeprefix("\ufeff").splitlines()).strip("\n").rstrip()
+
+
 def required(text: str, complaint: str) -> str:
     """`one_line`, refused if nothing is left."""
     line = one_line(text)

@@ -13,7 +13,10 @@ from rollbook_domain.ledger.views import View
 Namer = Callable[[str], str | None]
 
 # They say what is going on at the table, and not how the game stands.
-_UNTOLD = ("you", "prompts", "waiting", "seats", "key", "session", "ruleset", "cast")
+_UNTOLD = (
+    *("you", "prompts", "waiting", "seats", "key", "session", "ruleset", "cast"),
+    *("boards", "current_board", "notes", "npcs", "boundaries", "x_card"),
+)
 _NAMING = ("name", "title", "label", "text")
 _LONGEST = 160
 

@@ -5,12 +5,13 @@ from typing import Any
 from msgspec import Struct
 
 from rollbook_domain.core.refusals import Error
-from rollbook_domain.core.values import Hex32
+from rollbook_domain.core.values import Hex32, Id
 from rollbook_domain.ledger.entries import Entry
 from rollbook_domain.ledger.keys import Checkpoint
 from rollbook_domain.ledger.narrator import Passage
 from rollbook_domain.ledger.patches import Op
 from rollbook_domain.ledger.wire import Envelope, SenderId
+from rollbook_domain.table.boards import Coordinate
 
 CLOSE_MALFORMED = 4400
 CLOSE_UNAUTHORIZED = 4401
@@ -43,6 +44,23 @@ class CommandFrame(Envelope, frozen=True, tag_field="type", tag="command"):
 class WitnessAnswer(Frame, frozen=True, tag="witness_answer"):
     id: SenderId
     nonce: Hex32
+
+
+class Gesture(Frame, frozen=True, tag="gesture"):
+    """Pointing at a place on a board or, with a token, dragging it there. It is never answered."""
+
+    board: Id
+    x: Coordinate
+    y: Coordinate
+    token: Id | None = None
+
+
+class Gestured(Frame, frozen=True, tag="gestured"):
+    seat: str
+    board: str
+    x: int
+    y: int
+    token: str | None
 
 
 class Snapshot(Frame, frozen=True, tag="snapshot"):
@@ -84,5 +102,5 @@ class WitnessRequest(Frame, frozen=True, tag="witness_request"):
     pledge: str
 
 
-ClientFrame = Hello | CommandFrame | WitnessAnswer
-ServerFrame = Snapshot | Update | Ack | Refused | Heartbeat | Presence | WitnessRequest
+ClientFrame = Hello | CommandFrame | WitnessAnswer | Gesture
+ServerFrame = Snapshot | Update | Ack | Refused | Heartbeat | Presence | WitnessRequest | Gestured

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from rollbook_domain.core.audiences import TABLE, may_read
+from rollbook_domain.core.state import Table
 from rollbook_domain.core.story import Line, Topic
 from rollbook_domain.ledger.badges import Proof, proof_of
 from rollbook_domain.ledger.entries import canonical, readable
@@ -36,6 +37,18 @@ def name_in(rulebook: Rulebook, state: State, thing: str) -> str | None:
     return found.name if found else rulebook.ruleset.name_of(state.game, thing)
 
 
+def _name_on(table: Table, thing: str) -> str | None:
+    """These may be secret, so only an event that is about one gets its name."""
+    if thing in table.notes:
+        return table.notes[thing].title
+    if found := table.boards.get(thing) or table.npcs.get(thing):
+        return found.name
+    for board in table.boards.values():
+        if token := board.tokens.get(thing):
+            return table.cast[token.member].name if token.member else token.name
+    return None
+
+
 class Telling:
     """An entry's lines, worded once with the names of their time."""
 
@@ -47,7 +60,9 @@ class Telling:
 
         def name(thing: str) -> str:
             about[thing] = None
-            return name_in(rulebook, after, thing) or name_in(rulebook, before, thing) or "someone"
+            known = name_in(rulebook, after, thing) or name_in(rulebook, before, thing)
+            known = known or _name_on(after.table, thing) or _name_on(before.table, thing)
+            return known or "someone"
 
         for event, audience in zip(record.events, record.audiences, strict=True):
             told = event.narrate(name)

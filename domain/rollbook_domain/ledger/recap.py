@@ -12,6 +12,7 @@ from rollbook_domain.ledger.rulebook import Rulebook
 from rollbook_domain.ledger.views import Views
 
 KEY_ROLLS = 8
+_ASIDE = (Topic.TABLE, Topic.BOARD)
 _NOTABLE = 0.35  # a result is notable if one as good, or as bad, was less likely than this
 
 
@@ -55,7 +56,7 @@ class Recapper:
             self._start = after
         passage = Telling(self._rulebook, record, before, after).passage(None, self._secrets)
         if not passage.hidden and record.events:
-            told = (line for line in passage.lines if line.topic is not Topic.TABLE)
+            told = (line for line in passage.lines if line.topic not in _ASIDE)
             self._beats += [
                 Beat(record.seq, line) for line in told if line.mark is not Mark.SESSION
             ]

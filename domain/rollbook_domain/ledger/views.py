@@ -18,8 +18,12 @@ from rollbook_domain.core.state import (
     Table,
     TableSettings,
 )
+from rollbook_domain.core.tabletop import Board, Boundary, Note, Npc
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
+from rollbook_domain.table.boards import open_boards
+from rollbook_domain.table.notes import open_notes
+from rollbook_domain.table.npcs import open_npcs
 
 V = TypeVar("V")
 
@@ -41,6 +45,12 @@ class View(Struct, Generic[V], frozen=True):
     seats: dict[str, Seat]
     cast: dict[str, CastMember]
     clocks: dict[str, Clock]
+    boards: dict[str, Board]
+    current_board: str | None
+    notes: dict[str, Note]
+    npcs: dict[str, Npc]
+    boundaries: dict[str, Boundary]
+    x_card: bool
     prompts: tuple[Prompt, ...]
     waiting: dict[str, tuple[str, ...]]  # each seat that is waited for, and for which prompts
     game: V
@@ -93,6 +103,12 @@ class Views:
                 seats=table.seats,
                 cast=table.cast,
                 clocks=table.clocks if is_gm else memo(_open_clocks, table.clocks),
+                boards=table.boards if is_gm else open_boards(table.boards, memo),
+                current_board=table.current_board,
+                notes=table.notes if is_gm else memo(open_notes, table.notes),
+                npcs=table.npcs if is_gm else memo(open_npcs, table.npcs),
+                boundaries=table.boundaries,
+                x_card=table.x_card,
                 prompts=prompts,
                 waiting=_waiting(table, prompts),
                 game=self.game(is_gm),

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from rollbook_domain.core.refusals import Error
 from rollbook_domain.core.rolls import Terms
-from rollbook_domain.core.state import Session
+from rollbook_domain.core.state import Role, Session
 from rollbook_domain.core.values import Hex32, Name, Seq
 from rollbook_domain.ledger.changes import Difference
 from rollbook_domain.ledger.entries import Entry
@@ -69,6 +69,7 @@ class Invite(Struct, frozen=True):
     invite_url: str
     qr: str  # an SVG image, as a data URL
     local_only: bool  # the server can't be reached from other devices
+    watch_url: str  # seats a spectator
 
 
 class Knock(Struct, frozen=True):
@@ -81,6 +82,7 @@ class Door(Struct, frozen=True):
     name: str
     ruleset: str
     seated: list[str]
+    role: Role  # of the seat that it gives
 
 
 class Join(Struct, frozen=True):
@@ -96,6 +98,14 @@ class Envelope(Struct, frozen=True, omit_defaults=True):
     commitment: Hex32 | None = None
     terms: Terms | None = None  # of the stakes that the sender was shown; 409 if they differ now
     faces: Annotated[list[int], Meta(max_length=1000)] | None = None  # real dice, typed in
+
+
+class Uploaded(Struct, frozen=True):
+    """An image, in the terms that `create_board` takes."""
+
+    image: str
+    width: int
+    height: int
 
 
 class Accepted(Struct, frozen=True):

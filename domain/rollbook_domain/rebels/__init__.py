@@ -6,6 +6,7 @@ from rollbook_domain.rebels import crew, house_rules
 from rollbook_domain.rebels.base import features, fixtures
 from rollbook_domain.rebels.base.view import name_of
 from rollbook_domain.rebels.demo import DEMO
+from rollbook_domain.rebels.sheets import files
 from rollbook_domain.rebels.state import Rebels
 from rollbook_domain.rebels.view import RebelsView, view
 
@@ -19,11 +20,12 @@ RULESET = Ruleset(
     name="rebels",
     title="Rebels",
     blurb="Outlaws build a hidden base, raid the powerful and wrestle with their own natures.",
-    features=[*crew.FEATURES, *features.FEATURES],
+    features=[*crew.FEATURES, *features.FEATURES, files.FEATURE],
     initial=Rebels(),
     begin=_begin,
     view=view,
     view_type=RebelsView,
     name_of=name_of,
+    save_character=files.save,
     demo=DEMO,
 )

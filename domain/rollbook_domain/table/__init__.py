@@ -1,5 +1,25 @@
 """What every game shares."""
 
-from rollbook_domain.table import campaign, cast, chat, clocks, dice, seats, sessions
+from rollbook_domain.table import (
+    boards,
+    campaign,
+    cast,
+    chat,
+    clocks,
+    dice,
+    drawing,
+    notes,
+    npcs,
+    roles,
+    safety,
+    seats,
+    sessions,
+    tokens,
+)
 
-FEATURES = [module.FEATURE for module in (campaign, seats, cast, chat, dice, clocks, sessions)]
+_MODULES = (
+    *(campaign, roles, seats, cast, chat, dice, clocks, sessions),
+    *(boards, tokens, drawing, notes, npcs, safety),
+)
+
+FEATURES = [module.FEATURE for module in _MODULES]

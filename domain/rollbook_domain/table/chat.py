@@ -4,8 +4,9 @@ from typing import Any, ClassVar
 
 from rollbook_domain.core.audiences import TABLE, Openness, whisper_to
 from rollbook_domain.core.messages import Command, TableEvent
-from rollbook_domain.core.refusals import Malformed
+from rollbook_domain.core.refusals import Malformed, Refusal
 from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.state import Role
 from rollbook_domain.core.story import Line, Names, Speech, Topic
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Id, Text
@@ -33,7 +34,7 @@ class Said(TableEvent, frozen=True, tag="said"):
 class Say(Command[Any], frozen=True, tag="say"):
     """Talk to the table, to the GM (`audience`) or to one seat (`to`), as yourself or in character.
 
-    The GM can read every whisper.
+    The GM can read every whisper, and speak as an NPC.
     """
 
     text: Text
@@ -50,10 +51,20 @@ class Say(Command[Any], frozen=True, tag="say"):
         if self.to is not None:
             if self.audience != TABLE:
                 raise Malformed("Whisper either to the GM (`audience`) or to a seat (`to`).")
-            seat_named(turn, self.to)
+            if seat_named(turn, self.to).role is Role.SPECTATOR:
+                raise Refusal("A spectator hears only what the whole table does.")
             audience = whisper_to(self.to)
-        voice = None if self.character is None else turn.require_control(self.character).name
+        voice = None if self.character is None else _voice_of(turn, self.character)
         turn.emit(Said(turn.seat, self.text, self.character, voice), audience)
+
+
+def _voice_of(turn: Turn[Any], character: str) -> str:
+    npc = turn.table.npcs.get(character)
+    if npc is None or not turn.is_gm:
+        return turn.require_control(character).name
+    if npc.secret:
+        raise Refusal(f"The table hasn't met {npc.name}. Introduce them first.")
+    return npc.name
 
 
 FEATURE = Feature(commands=[Say], events=[Said])

@@ -16,7 +16,7 @@ from rollbook_domain.core.story import Names
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Id, Name, required
 
-MOST_SEATS = 200
+MOST_SEATS = 200  # and as many spectators again
 
 
 class SeatEvent(TableEvent, frozen=True):
@@ -96,7 +96,9 @@ class TakeSeat(SeatCommand, frozen=True, tag="take_seat"):
 
     def decide(self, turn: Turn[Any]) -> None:
         name = required(self.name, "Give a name for the others to know you by.")
-        if len(turn.table.seated) >= MOST_SEATS:
+        watches = self.role is Role.SPECTATOR
+        alike = [s for s in turn.table.seated.values() if (s.role is Role.SPECTATOR) == watches]
+        if len(alike) >= MOST_SEATS:
             raise Refusal(f"All {MOST_SEATS} seats are taken. Ask the GM to remove one.")
         turn.emit(SeatTaken(turn.seat, name, self.role))
 
@@ -137,7 +139,7 @@ class RemoveSeat(SeatCommand, frozen=True, tag="remove_seat"):
 
     def decide(self, turn: Turn[Any]) -> None:
         if seat_named(turn, self.seat).role is Role.GM:
-            raise Refusal("A GM's seat can't be removed.")
+            raise Refusal("A GM's seat can't be removed. Make a co-GM a player first.")
         turn.emit(SeatRemoved(self.seat))
 
     @classmethod
@@ -159,7 +161,7 @@ class RenewInvite(SeatCommand, frozen=True, tag="renew_invite"):
 
     @classmethod
     def form(cls, form: Form[Any]) -> None:
-        form.intro = "The old link and code stop admitting people. Everyone seated stays."
+        form.intro = "The old invite and spectator link stop admitting people. Everyone here stays."
 
 
 def _menus(seats: dict[str, Seat]) -> tuple[Menu, ...]:

@@ -18,3 +18,13 @@ async def load_file(store: Store, campaign: str, digest: str) -> Attachment | No
     sql = "SELECT media_type, content FROM files WHERE campaign = $1 AND digest = $2"
     rows = await store.fetch(sql, campaign, digest)
     return Attachment(digest, *rows[0]) if rows else None
+
+
+async def has_file(store: Store, campaign: str, digest: str) -> bool:
+    sql = "SELECT 1 FROM files WHERE campaign = $1 AND digest = $2"
+    return bool(await store.fetch(sql, campaign, digest))
+
+
+async def bytes_kept(store: Store, campaign: str) -> int:
+    sql = "SELECT coalesce(sum(length(content)), 0) FROM files WHERE campaign = $1"
+    return int((await store.fetch(sql, campaign))[0][0])

@@ -2,12 +2,13 @@
 
 import secrets
 
-from rollbook_domain.core.refusals import Malformed, Refusal
+from rollbook_domain.core.refusals import Forbidden, Malformed, Refusal
 from rollbook_domain.ledger.entries import SALT_BYTES, digest_of, part_of
 from rollbook_domain.ledger.proofs import pledge_of
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.scribe import Order, Testimony, WitnessWanted
 from rollbook_domain.ledger.wire import Envelope
+from rollbook_server.archive.files import has_file
 from rollbook_server.errors import Unavailable
 from rollbook_server.keyring import command_key
 from rollbook_server.live.hub import Hub
@@ -29,7 +30,10 @@ async def _send(hub: Hub, room: Room, bearer: Bearer, envelope: Envelope) -> int
     key = command_key(bearer.seat, envelope.id)
     try:
         hub.limits.commands.take((room.campaign, bearer.seat))
-        return await _commit(hub, room, bearer, _order(room, bearer.seat, envelope), key)
+        order = _order(room, bearer.seat, envelope)
+        for image in order.command.attachments():
+            await _require_uploaded(hub, room, bearer.seat, image)
+        return await _commit(hub, room, bearer, order, key)
     except Unavailable:
         raise
     except Refusal:
@@ -56,6 +60,15 @@ def _order(room: Room, seat: str, envelope: Envelope) -> Order:
     elif command.rolls:
         order.nonce = secrets.token_hex(32)
     return order
+
+
+async def _require_uploaded(hub: Hub, room: Room, seat: str, image: str) -> None:
+    """A log that showed an image which nobody has couldn't be imported."""
+    await room.freshen()
+    if not room.state.table.is_gm(seat):
+        raise Forbidden("Only the GM can put an image on the table.")
+    if not await has_file(hub.store, room.campaign, image):
+        raise Refusal("That image hasn't been uploaded to this campaign.", "no_such_image")
 
 
 async def _commit(hub: Hub, room: Room, bearer: Bearer, order: Order, key: bytes) -> int:

@@ -3,6 +3,8 @@
 import msgspec
 from msgspec import Struct
 
+from rollbook_domain.ledger.frames import Gestured
+
 
 class _News(Struct, frozen=True, tag_field="type"):
     node: str
@@ -37,7 +39,12 @@ class Testified(_News, frozen=True, tag="testified"):
     nonce: str
 
 
-News = Committed | Waiting | Present | Summoned | Testified
+class Waved(_News, frozen=True, tag="waved"):
+    frame: Gestured
+    public: bool
+
+
+News = Committed | Waiting | Present | Summoned | Testified | Waved
 
 encode_news = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(News).decode

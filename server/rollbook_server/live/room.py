@@ -13,7 +13,7 @@ from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.ledger.citing import Citing
 from rollbook_domain.ledger.entries import Entry, chain, decode_entry, encode_entry
 from rollbook_domain.ledger.erasure import MessageErased, erased
-from rollbook_domain.ledger.frames import CLOSE_UNAVAILABLE, Heartbeat
+from rollbook_domain.ledger.frames import CLOSE_UNAVAILABLE, Gesture, Heartbeat
 from rollbook_domain.ledger.keys import Checkpoint
 from rollbook_domain.ledger.records import Record, State, Undone
 from rollbook_domain.ledger.rulebook import Rulebook, Unreadable
@@ -22,11 +22,11 @@ from rollbook_domain.ledger.views import Views
 from rollbook_server.buses.bus import Bus
 from rollbook_server.errors import Unauthorized, Unavailable
 from rollbook_server.keyring import Keyring
-from rollbook_server.live import snapshots
+from rollbook_server.live import gestures, snapshots
 from rollbook_server.live.company import LINK_IS_DEAD, Company, opens
 from rollbook_server.live.history import History
-from rollbook_server.live.news import Committed, News, Waiting, decode_news, encode_news
-from rollbook_server.live.outbox import text_of
+from rollbook_server.live.news import Committed, News, Waiting, Waved, decode_news, encode_news
+from rollbook_server.live.outbox import Outbox, text_of
 from rollbook_server.live.updates import Updates
 from rollbook_server.operating import metrics
 from rollbook_server.stores import store as stores
@@ -176,8 +176,18 @@ class Room:
             case Waiting():
                 self._waiting[news.node] = time.monotonic() + COURTESY_SECONDS
                 self._nobody_waits.clear()
+            case Waved():
+                gestures.show(self.company.outboxes, self.state.table, news.frame, news.public)
             case _:
                 self.company.hear(news)
+
+    def gesture(self, sender: Outbox, gesture: Gesture) -> None:
+        self.require_seated(sender.bearer)
+        table = self.state.table
+        frame = gestures.vetted(table, sender.bearer.seat, gesture)
+        public = gestures.is_public(table, frame)
+        gestures.show((o for o in self.company.outboxes if o is not sender), table, frame, public)
+        self._tell(Waved(self._node.id, frame, public))
 
     def _tell(self, news: News) -> None:
         # A room that has failed is replaced, and mustn't speak over the new one.

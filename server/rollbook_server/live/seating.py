@@ -58,10 +58,11 @@ async def join(hub: Hub, room: Room, request: Join) -> tuple[str, str]:
     key = command_key("join", token)
 
     def prepare(state: State) -> Order:
-        if not hub.keyring.admits(room.campaign, state.table.invite, request.invite):
+        role = hub.keyring.admits_as(room.campaign, state.table.invite, request.invite)
+        if role is None:
             raise Unauthorized(DEAD_INVITE)
         hub.limits.joins.take(room.campaign)
-        return order_for(f"s{state.seq + 1}", TakeSeat(request.name))
+        return order_for(f"s{state.seq + 1}", TakeSeat(request.name, role))
 
     try:
         state = await room.commit(prepare, key, _opening(room, token, lambda s: f"s{s.seq}"))

@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rollbook_domain.core.story import Line
+from rollbook_domain.core.story import Line, Topic
 from rollbook_domain.ledger.narrator import Passage, Telling
 from rollbook_domain.ledger.wire import Story
 from rollbook_server.live.room import Room
@@ -43,15 +43,18 @@ class Search(NamedTuple):
     about: str
     topic: str
     marked: bool
+    brief: bool  # as the feed has it: no moves on boards, and a run of secrets told once
 
     @classmethod
-    def of(cls, text: str, about: str, topic: str, marked: bool) -> "Search":
-        return cls(tuple(_plain(text).split()), about, topic, marked)
+    def of(cls, text: str, about: str, topic: str, marked: bool, brief: bool) -> "Search":
+        return cls(tuple(_plain(text).split()), about, topic, marked, brief)
 
     def finds(self, passage: Passage) -> bool:
         if not any(self):
             return True
         lines = passage.lines
+        if self.brief and all(line.topic is Topic.BOARD for line in lines):
+            return False
         if self.about and self.about != passage.seat and not any(map(self._is_about, lines)):
             return False
         if self.topic and all(line.topic != self.topic for line in lines):
@@ -63,6 +66,11 @@ class Search(NamedTuple):
 
     def _is_about(self, line: Line) -> bool:
         return self.about in line.about
+
+
+def _repeats(one: Passage, other: Passage) -> bool:
+    """Each secret roll is still told."""
+    return one.hidden and not one.proof and one.lines == other.lines
 
 
 async def read_story(
@@ -82,7 +90,9 @@ async def read_story(
             Telling(room.rulebook, record, before, after).passage(*reader, record.seq in struck)
             async for record, before, after in room.history.walk(*block)
         ]
-        found += filter(search.finds, told if forward else reversed(told))
+        for passage in filter(search.finds, told if forward else reversed(told)):
+            if not (search.brief and found and _repeats(passage, found[-1])):
+                found.append(passage)
         searched += len(told)
         if len(found) >= limit:
             del found[limit:]

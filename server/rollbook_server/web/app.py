@@ -19,7 +19,17 @@ from rollbook_domain.schema import schema
 from rollbook_server.config import Config
 from rollbook_server.errors import Broken, Unavailable
 from rollbook_server.live.hub import Hub
-from rollbook_server.web import audit, health, keeping, lobby, play, record, socket
+from rollbook_server.web import (
+    audit,
+    characters,
+    health,
+    images,
+    keeping,
+    lobby,
+    play,
+    record,
+    socket,
+)
 from rollbook_server.web.exchange import answer, refusal_answer
 from rollbook_server.webhooks import routes as webhook
 from rollbook_server.webhooks.office import PostOffice
@@ -46,6 +56,8 @@ def make_app(config: Config, hub: Hub, office: PostOffice) -> Starlette:
         *lobby.ROUTES,
         *keeping.ROUTES,
         *webhook.ROUTES,
+        *images.ROUTES,
+        *characters.ROUTES,
         Route("/schema", _schema),
     ]
     app = Starlette(

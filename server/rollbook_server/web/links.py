@@ -64,3 +64,7 @@ def seat_url(base: str, campaign: str, token: str) -> str:
 
 def invite_url(base: str, campaign: str, invite: str) -> str:
     return f"{base}#/c/{campaign}/join/{invite}"
+
+
+def watch_url(base: str, campaign: str, secret: str) -> str:
+    return f"{base}#/c/{campaign}/watch/{secret}"

@@ -8,6 +8,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from rollbook_domain.core.refusals import Forbidden
+from rollbook_domain.core.state import Role
 from rollbook_domain.ledger import wire
 from rollbook_domain.ledger.entries import decode_entry, header_of
 from rollbook_domain.ledger.records import State
@@ -57,10 +58,13 @@ async def campaign_made(request: Request, campaign: str, token: str) -> Response
 async def show_invite(request: Request) -> Response:
     room, seat = await exchange.reading(request)
     exchange.require_gm(room, seat, "Only the GM has the invite. Ask them for it.")
-    invite = hub_of(request).keyring.invite(room.campaign, room.state.table.invite)
-    url = links.invite_url(links.base_of(request, for_others=True), room.campaign, invite)
+    keyring, number = hub_of(request).keyring, room.state.table.invite
+    invite, base = keyring.invite(room.campaign, number), links.base_of(request, for_others=True)
+    url = links.invite_url(base, room.campaign, invite)
+    watch_url = links.watch_url(base, room.campaign, keyring.watch_secret(room.campaign, number))
     qr = segno.make(url, error="m").svg_data_uri(scale=6, light="#fff")
-    return answer(wire.Invite(invite, url, qr, links.is_loopback(urlsplit(url).hostname or "")))
+    local_only = links.is_loopback(urlsplit(url).hostname or "")
+    return answer(wire.Invite(invite, url, qr, local_only, watch_url))
 
 
 async def knock(request: Request) -> Response:
@@ -68,9 +72,11 @@ async def knock(request: Request) -> Response:
     asked = await body_of(request, wire.Knock)
     await room.freshen()
     table = room.state.table
-    if not hub_of(request).keyring.admits(room.campaign, table.invite, asked.invite):
+    role = hub_of(request).keyring.admits_as(room.campaign, table.invite, asked.invite)
+    if role is None:
         raise Unauthorized(seating.DEAD_INVITE)
-    return answer(wire.Door(table.name, table.ruleset, [s.name for s in table.seated.values()]))
+    seated = [seat.name for seat in table.seated.values() if seat.role is not Role.SPECTATOR]
+    return answer(wire.Door(table.name, table.ruleset, seated, role))
 
 
 async def join(request: Request) -> Response:

@@ -1,5 +1,6 @@
 """Routes for reading the record: views at any moment, entries, the story and the export."""
 
+from msgspec.structs import replace
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.routing import Route
@@ -11,6 +12,7 @@ from rollbook_domain.ledger import wire
 from rollbook_domain.ledger.entries import header_of, readable, redact
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.views import Views
+from rollbook_domain.table.roles import as_entitled
 from rollbook_server.archive.exporting import export_lines
 from rollbook_server.live.room import Room
 from rollbook_server.reading.sessions import session_span
@@ -53,6 +55,8 @@ def limit_of(request: Request, default: int) -> int:
 async def show_view(request: Request) -> Response:
     room, seat = await watching(request)
     state = await state_asked(request, room)
+    if state is not room.state:
+        state = replace(state, table=as_entitled(state.table, room.state.table, seat))
     views = room.views if state is room.state else Views(room.rulebook, state)
     return answer(wire.ViewAt(state.seq, views.of(seat)))
 
@@ -85,8 +89,8 @@ def _search_of(request: Request) -> Search:
         raise Malformed(f"`topic` is {listed(Topic, 'or')}.")
     if len(text) > PHRASE_LENGTH:
         raise Malformed(f"Search for at most {PHRASE_LENGTH} characters.")
-    marked = query.get("marked", "").lower() in ("1", "true")
-    return Search.of(text, query.get("about", "").strip(), topic, marked)
+    marked, brief = (query.get(flag, "").lower() in ("1", "true") for flag in ("marked", "brief"))
+    return Search.of(text, query.get("about", "").strip(), topic, marked, brief)
 
 
 async def list_sessions(request: Request) -> Response:

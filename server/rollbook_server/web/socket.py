@@ -81,14 +81,13 @@ async def _attend(socket: WebSocket) -> tuple[int, str]:
     outbox.push(room.heartbeat())
     room.company.enter(outbox)
     try:
+        state, missed = views.state, None
         if hello.after is not None and resumes:
-            outbox.push_first(await _missed(room, bearer.seat, hello.after.seq, views.state.seq))
-        else:
-            state = views.state
-            outbox.push_first(
-                [text_of(frames.Snapshot(state.seq, state.hash, views.of(bearer.seat)))]
-            )
-        del views
+            missed = await _missed(room, bearer.seat, hello.after.seq, state.seq)
+        if missed is None:
+            missed = [text_of(frames.Snapshot(state.seq, state.hash, views.of(bearer.seat)))]
+        outbox.push_first(missed)
+        del views, state, missed
         return await _Conversation(socket, hub, room, outbox).run()
     finally:
         room.company.leave(outbox)
@@ -103,12 +102,15 @@ async def _can_resume(hub: Hub, room: Room, after: Position) -> bool:
     return after.hash == await hub.store.hash_at(room.campaign, after.seq)
 
 
-async def _missed(room: Room, seat: str, after: int, until: int) -> list[str]:
+async def _missed(room: Room, seat: str, after: int, until: int) -> list[str] | None:
+    """None if the seat's role has changed meanwhile, and with it what the seat may read."""
     missed: list[str] = []
     if after == until:
         return missed
     views = None
     async for record, before, state in room.history.walk(after, until):
+        if before.table.is_gm(seat) != state.table.is_gm(seat):
+            return None
         earlier = views or Views(room.rulebook, before)
         views = Views(room.rulebook, state, earlier)
         missed.append(Updates(room.rulebook, record, earlier, views).frame(seat))
@@ -187,6 +189,12 @@ class _Conversation:
                 seat = self._outbox.bearer.seat
                 self._hub.limits.reads.take((self._room.campaign, seat))
                 self._room.company.testify(frame.id, seat, frame.nonce.lower())
+                return
+            if isinstance(frame, frames.Gesture):
+                # One that comes too fast, or a moment too late, is only dropped.
+                with suppress(Refusal):
+                    self._hub.limits.gestures.take((self._room.campaign, self._outbox.bearer.seat))
+                    self._room.gesture(self._outbox, frame)
                 return
             self._waiting.append(frame)
         except Refusal as refusal:

@@ -1,0 +1,285 @@
+"""Scene boards: maps and handouts, which the table sees or only the GM does."""
+
+from typing import Annotated, Any, ClassVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rollbook_domain.core.audiences import GM, GM_ONLY, TABLE, Audience, Openness
+from rollbook_domain.core.forms import Form, Option
+from rollbook_domain.core.maps import drop, put
+from rollbook_domain.core.memo import Memo
+from rollbook_domain.core.messages import Command, TableEvent
+from rollbook_domain.core.offers import THE_GM, Menu
+from rollbook_domain.core.refusals import Refusal
+from rollbook_domain.core.ruleset import Feature, Look
+from rollbook_domain.core.state import Table
+from rollbook_domain.core.story import Names, Topic
+from rollbook_domain.core.tabletop import Board
+from rollbook_domain.core.turn import Turn
+from rollbook_domain.core.values import Hex32, Id, Name, required
+
+MOST_BOARDS = 50
+LONGEST_SIDE = 16_384
+MOST_COLUMNS = 200
+
+Side = Annotated[int, Meta(ge=1, le=LONGEST_SIDE)]
+Coordinate = Annotated[int, Meta(ge=0, le=LONGEST_SIDE)]
+Columns = Annotated[int, Meta(ge=0, le=MOST_COLUMNS)]
+
+
+class BoardEvent(TableEvent, frozen=True):
+    """A change to one board."""
+
+    board: str
+
+    topic: ClassVar[Topic] = Topic.BOARD
+
+    def applied(self, board: Board) -> Board:
+        raise NotImplementedError
+
+    def evolve(self, table: Table) -> Table:
+        board = self.applied(table.boards[self.board])
+        return replace(table, boards=put(table.boards, self.board, board))
+
+
+class BoardCreated(BoardEvent, frozen=True, tag="board_created"):
+    name: str
+    image: str | None
+    width: int
+    height: int
+    secret: bool
+
+    topic: ClassVar[Topic] = Topic.TABLE
+
+    def evolve(self, table: Table) -> Table:
+        board = Board(self.name, self.image, self.width, self.height, self.secret)
+        return replace(table, boards=put(table.boards, self.board, board))
+
+    def attachments(self) -> tuple[str, ...]:
+        return (self.image,) if self.image else ()
+
+    def narrate(self, name: Names) -> str | None:
+        return f"A board is made ready: {name(self.board)}." if self.secret else None
+
+
+class BoardChanged(BoardEvent, frozen=True, tag="board_changed"):
+    name: str
+    columns: int
+    snap: bool
+
+    def applied(self, board: Board) -> Board:
+        return replace(board, name=self.name, columns=self.columns, snap=self.snap)
+
+    def narrate(self, name: Names) -> str:
+        grid = f"a grid {self.columns} across" if self.columns else "no grid"
+        return f"The board {name(self.board)} has {grid}."
+
+
+class BoardRevealed(BoardEvent, frozen=True, tag="board_revealed"):
+    """It carries all that is now in sight, since the table saw none of its making."""
+
+    shown: Board
+
+    def evolve(self, table: Table) -> Table:
+        was = table.boards.get(self.board)
+        hidden = {key: token for key, token in was.tokens.items() if token.secret} if was else {}
+        board = replace(self.shown, tokens=hidden | self.shown.tokens)
+        return replace(table, boards=put(table.boards, self.board, board))
+
+    def attachments(self) -> tuple[str, ...]:
+        return (self.shown.image,) if self.shown.image else ()
+
+    def narrate(self, name: Names) -> None:
+        return None
+
+
+class BoardPresented(BoardEvent, frozen=True, tag="board_presented"):
+    topic: ClassVar[Topic] = Topic.WORLD
+
+    def evolve(self, table: Table) -> Table:
+        return replace(table, current_board=self.board)
+
+    def narrate(self, name: Names) -> str:
+        return f"On the table: {name(self.board)}."
+
+
+def _off_the_table(table: Table, board: str) -> Table:
+    return replace(table, current_board=None) if table.current_board == board else table
+
+
+class BoardHidden(BoardEvent, frozen=True, tag="board_hidden"):
+    topic: ClassVar[Topic] = Topic.TABLE
+
+    def applied(self, board: Board) -> Board:
+        return replace(board, secret=True)
+
+    def evolve(self, table: Table) -> Table:
+        return _off_the_table(super().evolve(table), self.board)
+
+    def narrate(self, name: Names) -> str:
+        return f"The board {name(self.board)} goes behind the screen."
+
+
+class BoardRemoved(BoardEvent, frozen=True, tag="board_removed"):
+    topic: ClassVar[Topic] = Topic.TABLE
+
+    def evolve(self, table: Table) -> Table:
+        return _off_the_table(replace(table, boards=drop(table.boards, self.board)), self.board)
+
+    def narrate(self, name: Names) -> str:
+        return f"The board {name(self.board)} is put away."
+
+
+def in_sight(board: Board) -> Board:
+    """A board as the players see it, or would."""
+    tokens = {key: token for key, token in board.tokens.items() if not token.secret}
+    return replace(board, secret=False, tokens=tokens)
+
+
+def open_boards(boards: dict[str, Board], memo: Memo) -> dict[str, Board]:
+    return {key: memo(in_sight, board) for key, board in boards.items() if not board.secret}
+
+
+def board_named(table: Table, seat: str, board: str) -> Board:
+    """To a player, a hidden board and a missing one are alike."""
+    found = table.boards.get(board)
+    if found is None or (found.secret and not table.is_gm(seat)):
+        raise Refusal("There is no such board.")
+    return found
+
+
+def hidden_if(secret: bool) -> Audience:
+    """Not even its sender keeps a secret of this kind once they stop being a GM."""
+    return GM_ONLY if secret else TABLE
+
+
+def ask_who_sees(form: Form[Any]) -> None:
+    options = [Option(TABLE, "Everyone"), Option(GM, "Only the GM")]
+    form.choice("audience", "Who sees it", options)
+
+
+class CreateBoard(Command[Any], frozen=True, tag="create_board"):
+    """Make a board, blank or of an uploaded image. Unless `audience` is `gm`, it is presented."""
+
+    name: Name
+    image: Hex32 | None = None
+    width: Side = 1600
+    height: Side = 1200
+    audience: Openness = TABLE
+
+    gm_only: ClassVar[bool] = True
+
+    def attachments(self) -> tuple[str, ...]:
+        return (self.image.lower(),) if self.image else ()
+
+    def decide(self, turn: Turn[Any]) -> None:
+        name, secret = required(self.name, "A board needs a name."), self.audience == GM
+        if len(turn.table.boards) >= MOST_BOARDS:
+            raise Refusal(f"There are already {MOST_BOARDS} boards. Put one away first.")
+        board, image = turn.new_id("board"), self.image and self.image.lower()
+        created = BoardCreated(board, name, image, self.width, self.height, secret)
+        turn.emit(created, hidden_if(secret))
+        if not secret:
+            turn.emit(BoardPresented(board))
+
+    @classmethod
+    def form(cls, form: Form[Any]) -> None:
+        form.title, form.submit = "New board", "Make the board"
+        form.name()
+        ask_who_sees(form)
+
+
+class BoardCommand(Command[Any], frozen=True):
+    board: Id
+
+    def found(self, turn: Turn[Any]) -> Board:
+        return board_named(turn.table, turn.seat, self.board)
+
+
+class ChangeBoard(BoardCommand, frozen=True, tag="change_board"):
+    """Rename a board, or set its grid by the number of squares across (0 for none)."""
+
+    name: Name | None = None
+    columns: Columns | None = None
+    snap: bool | None = None
+
+    gm_only: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        board = self.found(turn)
+        name = board.name if self.name is None else required(self.name, "A board needs a name.")
+        columns = board.columns if self.columns is None else self.columns
+        if columns > board.width:
+            raise Refusal(f"This board has room for at most {board.width} squares across.")
+        snap = board.snap if self.snap is None else self.snap
+        turn.emit(BoardChanged(self.board, name, columns, snap), hidden_if(board.secret))
+
+    @classmethod
+    def form(cls, form: Form[Any]) -> None:
+        board = form.table.boards[form.given["board"]]
+        form.name(default=board.name)
+        hint = "Count the squares across your map. With 0 there is no grid."
+        if form.number("columns", "Squares across", board.columns, 0, MOST_COLUMNS, hint=hint):
+            form.toggle("snap", "Tokens snap to the grid", board.snap)
+        form.submit = "Save"
+
+
+class PresentBoard(BoardCommand, frozen=True, tag="present_board"):
+    """Make a board the current one, revealing it if it was hidden."""
+
+    gm_only: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        board = self.found(turn)
+        if turn.table.current_board == self.board:
+            raise Refusal(f"{board.name} is already on the table.")
+        if board.secret:
+            turn.emit(BoardRevealed(self.board, in_sight(board)))
+        turn.emit(BoardPresented(self.board))
+
+
+class HideBoard(BoardCommand, frozen=True, tag="hide_board"):
+    """Take a board out of the players' sight."""
+
+    gm_only: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        if (board := self.found(turn)).secret:
+            raise Refusal(f"{board.name} is already hidden.")
+        turn.emit(BoardHidden(self.board))
+
+
+class RemoveBoard(BoardCommand, frozen=True, tag="remove_board"):
+    """Put a board away, with its tokens and drawing."""
+
+    gm_only: ClassVar[bool] = True
+
+    def decide(self, turn: Turn[Any]) -> None:
+        turn.emit(BoardRemoved(self.board), hidden_if(self.found(turn).secret))
+
+
+def _menu(key: str, secret: bool, current: bool) -> Menu:
+    offers = [ChangeBoard.offer("Name and grid", group="manage", board=key)]
+    if not current:
+        label = "Show to the table"
+        offers.append(PresentBoard.offer(label, group="present", instant=True, board=key))
+    if not secret:
+        offers.append(HideBoard.offer("Hide from players", group="manage", instant=True, board=key))
+    offers.append(RemoveBoard.offer("Put away", group="manage", instant=True, board=key))
+    return Menu(key, THE_GM, tuple(offers))
+
+
+_NEW = Menu("boards", THE_GM, (CreateBoard.offer("Blank board"),))
+
+
+def _menus(look: Look[Any]) -> list[Menu]:
+    boards, current = look.table.boards.items(), look.table.current_board
+    return [_NEW, *(look.memo(_menu, key, board.secret, key == current) for key, board in boards)]
+
+
+FEATURE = Feature(
+    commands=[CreateBoard, ChangeBoard, PresentBoard, HideBoard, RemoveBoard],
+    events=[BoardCreated, BoardChanged, BoardRevealed, BoardPresented, BoardHidden, BoardRemoved],
+    offers=_menus,
+)

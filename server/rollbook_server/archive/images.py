@@ -1,0 +1,52 @@
+"""Checking that an upload is a raster image, of a size that a phone can show."""
+
+import warnings
+from hashlib import sha256
+from io import BytesIO
+
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from rollbook.exports import Attachment
+from rollbook_domain.core.refusals import Malformed
+from rollbook_domain.ledger.wire import Uploaded
+from rollbook_domain.table.boards import LONGEST_SIDE
+from rollbook_server.errors import TooLarge
+
+MOST_IMAGE_BYTES = 20 * 1024**2
+MOST_CAMPAIGN_BYTES = 500 * 1024**2
+MOST_PIXELS = 50_000_000
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_TURNED = (5, 6, 7, 8)  # the EXIF orientations that a browser shows on their side
+
+# Pillow's own warnings about odd files would only clutter the host's log.
+warnings.filterwarnings("ignore", module=r"PIL\.")
+
+
+def _too_many_pixels() -> TooLarge:
+    return TooLarge(
+        f"An image has at most {MOST_PIXELS // 10**6} million pixels, and {LONGEST_SIDE:,} "
+        "on a side. Scale it down first."
+    )
+
+
+def inspected(content: bytes) -> tuple[Attachment, Uploaded]:
+    """Decodes the image, so it belongs off the event loop."""
+    try:
+        with Image.open(BytesIO(content), formats=_FORMATS) as image:
+            width, height = image.size
+            if width * height > MOST_PIXELS or max(width, height) > LONGEST_SIDE:
+                raise _too_many_pixels()
+            image.load()
+            # Many phones save JPEGs with further pictures inside, which Pillow calls MPO.
+            kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
+            if kind == "jpeg" and image.getexif().get(ExifTags.Base.Orientation) in _TURNED:
+                width, height = height, width
+    except Image.DecompressionBombError:
+        raise _too_many_pixels() from None
+    except UnidentifiedImageError:
+        raise Malformed("That isn't a PNG, JPEG, WebP or GIF image.", "not_an_image") from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise Malformed("That image is damaged or cut short.", "not_an_image") from None
+    digest = sha256(content).hexdigest()
+    return Attachment(digest, f"image/{kind}", content), Uploaded(digest, width, height)
