@@ -28,6 +28,12 @@ from rollbook_domain.table.cast import join_cast
 from rollbook_domain.table.character_files import require_bounded
 
 
+class Marked(Detail, frozen=True):
+    light: Amount = 0
+    medium: Amount = 0
+    heavy: Amount = 0
+
+
 class SavedRebel(Detail, frozen=True):
     calling: Calling
     natures: Words
@@ -40,8 +46,8 @@ class SavedRebel(Detail, frozen=True):
     gold: Amount = 0
     xp: Amount = 0
     hearts: Annotated[int, Meta(ge=0, le=MOST_HEARTS)] = 0
-    stress: Boxes = Boxes()
-    wounds: Boxes = Boxes()
+    stress: Marked = Marked()
+    wounds: Marked = Marked()
     shock: tuple[Attribute, ...] = ()
 
 
@@ -51,6 +57,7 @@ def save(game: Rebels, rebel: str) -> SavedRebel | None:
     kept = {field: getattr(sheet, field) for field in SavedRebel.__struct_fields__}
     kept["abilities"] = tuple(sheet.abilities.values())
     kept["items"] = tuple([replace(item, in_hand=False) for item in sheet.items.values()])
+    kept["stress"], kept["wounds"] = Marked(*astuple(sheet.stress)), Marked(*astuple(sheet.wounds))
     return SavedRebel(**kept)
 
 
@@ -82,7 +89,7 @@ class LoadRebel(Command[Rebels], frozen=True, tag="load_character"):
         saved = self.sheet
         require_bounded(saved)
         for track, most in (("stress", STRESS_BOXES), ("wounds", WOUND_BOXES)):
-            if not all(0 <= marked <= most for marked in astuple(getattr(saved, track))):
+            if max(astuple(getattr(saved, track))) > most:
                 raise Malformed(f"Each level of `{track}` has 0 to {most} boxes marked.")
         if len(turn.game.rebels) >= MOST_REBELS:
             raise Refusal(f"This campaign has had {MOST_REBELS} rebels, which is the most it can.")
@@ -99,8 +106,8 @@ class LoadRebel(Command[Rebels], frozen=True, tag="load_character"):
             gold=saved.gold,
             xp=saved.xp,
             hearts=saved.hearts,
-            stress=saved.stress,
-            wounds=saved.wounds,
+            stress=Boxes(*astuple(saved.stress)),
+            wounds=Boxes(*astuple(saved.wounds)),
             shock=tuple(dict.fromkeys(saved.shock)),
         )
         turn.emit(RebelLoaded(rebel, sheet))
