@@ -19,6 +19,7 @@ from rollbook_domain.ledger.patches import diff
 from rollbook_domain.ledger.timeline import Timeline
 from rollbook_domain.ledger.undo import Undo, is_undoable
 from rollbook_domain.ledger.views import Views
+from rollbook_domain.table.character_files import command_to_load, saved
 from tests.support.play import Play, as_json
 
 WORDS = ("Ash", "the old mill", "<b>Bold</b>", "Ünal", "d6")
@@ -186,6 +187,19 @@ class CampaignMachine(RuleBasedStateMachine):
                 self.play.when(Undo(record.seq, cascade))
             except Refusal as refusal:
                 assert refusal.error.code == "undo_conflict", refusal.error  # noqa: PT017
+
+    @rule(seed=SEEDS)
+    def save_a_character_and_load_them_at_another_table(self, seed):
+        play, ruleset = self.play, self.play.rulebook.ruleset
+        cast = [key for key, member in play.table.cast.items() if member.kind == "character"]
+        if cast and ruleset.save_character:
+            file = saved(ruleset, play.table, play.game, play.gm, random.Random(seed).choice(cast))
+            other = Play(self.ruleset)
+            other.when(command_to_load(ruleset, msgspec.json.encode(file)), other.ana)
+            member = list(other.table.cast)[-1]
+            assert saved(ruleset, other.table, other.game, other.ana, member) == file
+            assert other.view(other.ana).you.offers[member]
+            self.sent["load_character"] += 1
 
     @invariant()
     def every_prompt_can_be_answered(self):

@@ -93,11 +93,11 @@ class AddNote(Command[Any], frozen=True, tag="add_note"):
 
 
 class NoteCommand(Command[Any], frozen=True):
-    note: Id
+    note_id: Id
 
     def found(self, turn: Turn[Any]) -> Note:
         """To a player, a secret note and a missing one are alike."""
-        note = turn.table.notes.get(self.note)
+        note = turn.table.notes.get(self.note_id)
         if note is None or (note.secret and not turn.is_gm):
             raise Refusal("There is no such note.")
         return note
@@ -118,11 +118,13 @@ class EditNote(NoteCommand, frozen=True, tag="edit_note"):
                 "edited_meanwhile",
             )
         title, text = _title(self.title), paragraphs(self.text)
-        turn.emit(NoteEdited(self.note, turn.seat, title, text, turn.seq), hidden_if(note.secret))
+        turn.emit(
+            NoteEdited(self.note_id, turn.seat, title, text, turn.seq), hidden_if(note.secret)
+        )
 
     @classmethod
     def form(cls, form: Form[Any]) -> None:
-        note = form.table.notes[form.given["note"]]
+        note = form.table.notes[form.given["note_id"]]
         form.name("title", "Title", note.title)
         form.text("text", "Text", note.text, limit=TEXT_LENGTH)
 
@@ -135,7 +137,7 @@ class RevealNote(NoteCommand, frozen=True, tag="reveal_note"):
     def decide(self, turn: Turn[Any]) -> None:
         if not (note := self.found(turn)).secret:
             raise Refusal(f"The table can already read {note.title}.")
-        turn.emit(NoteAdded(self.note, replace(note, secret=False)))
+        turn.emit(NoteAdded(self.note_id, replace(note, secret=False)))
 
 
 class RemoveNote(NoteCommand, frozen=True, tag="remove_note"):
@@ -145,17 +147,17 @@ class RemoveNote(NoteCommand, frozen=True, tag="remove_note"):
         note = self.found(turn)
         if not turn.is_gm and note.seat != turn.seat:
             raise Forbidden("Only the GM, or whoever began a note, can put it away.")
-        turn.emit(NoteRemoved(self.note), hidden_if(note.secret))
+        turn.emit(NoteRemoved(self.note_id), hidden_if(note.secret))
 
 
 def _menus(notes: dict[str, Note], gms: frozenset[str]) -> list[Menu]:
     menus = [Menu("notes", ANYONE, (AddNote.offer("New note"),))]
     for key, note in notes.items():
-        edit = EditNote.offer("Edit", group="edit", note=key, revision=note.revision)
-        remove = RemoveNote.offer("Put away", group="manage", instant=True, note=key)
+        edit = EditNote.offer("Edit", group="edit", note_id=key, revision=note.revision)
+        remove = RemoveNote.offer("Put away", group="manage", instant=True, note_id=key)
         if note.secret:
             reveal = RevealNote.offer(
-                "Share with the table", group="manage", instant=True, note=key
+                "Share with the table", group="manage", instant=True, note_id=key
             )
             menus.append(Menu(key, THE_GM, (edit, reveal, remove)))
             continue
