@@ -5,7 +5,8 @@ back what it saves. The file's shape is promised for good.
 """
 
 import codecs
-from typing import Any, Final
+import re
+from typing import Any, Final, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -14,6 +15,8 @@ from rollbook_domain.core.refusals import Forbidden, Malformed, NotFound
 from rollbook_domain.core.ruleset import Ruleset
 from rollbook_domain.core.state import Table
 from rollbook_domain.core.values import TEXT_LENGTH, one_line
+
+T = TypeVar("T")
 
 FORMAT: Final = "rollbook-character"
 VERSION: Final = 1
@@ -73,6 +76,12 @@ def command_to_load(ruleset: Ruleset[Any], content: bytes) -> dict[str, Any]:
             f"and this table plays “{ruleset.name}”."
         )
     return {"type": "load_character", "name": file.name, "sheet": file.sheet}
+
+
+def in_order_gained(things: dict[str, T]) -> tuple[T, ...]:
+    """By the numbers in their ids, since the log sorts keys as text."""
+    keys = sorted(things, key=lambda key: [int(number) for number in re.findall("[0-9]+", key)])
+    return tuple([things[key] for key in keys])
 
 
 def require_bounded(value: Any, where: str = "sheet") -> None:

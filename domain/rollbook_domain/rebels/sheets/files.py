@@ -25,7 +25,7 @@ from rollbook_domain.rebels.state import (
 from rollbook_domain.rebels.terms import Action, Attribute, Calling
 from rollbook_domain.rebels.things import Ability, Item
 from rollbook_domain.table.cast import join_cast
-from rollbook_domain.table.character_files import require_bounded
+from rollbook_domain.table.character_files import in_order_gained, require_bounded
 
 
 class Marked(Detail, frozen=True):
@@ -55,8 +55,8 @@ def save(game: Rebels, rebel: str) -> SavedRebel | None:
     if (sheet := game.rebels.get(rebel)) is None:
         return None
     kept = {field: getattr(sheet, field) for field in SavedRebel.__struct_fields__}
-    kept["abilities"] = tuple(sheet.abilities.values())
-    kept["items"] = tuple([replace(item, in_hand=False) for item in sheet.items.values()])
+    kept["abilities"] = in_order_gained(sheet.abilities)
+    kept["items"] = tuple([replace(item, in_hand=False) for item in in_order_gained(sheet.items)])
     kept["stress"], kept["wounds"] = Marked(*astuple(sheet.stress)), Marked(*astuple(sheet.wounds))
     return SavedRebel(**kept)
 
