@@ -5,6 +5,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from rollbook_domain.core.refusals import NotFound
+from rollbook_domain.core.values import one_line
 from rollbook_domain.ledger import wire
 from rollbook_server.live.room import Room
 from rollbook_server.web import exchange, links
@@ -46,7 +47,7 @@ async def change(request: Request) -> Response:
     page = f"{links.base_of(request, for_others=True)}#/c/{room.campaign}"
     if asked.url is not None:
         # Chat programs put angle brackets round a link, and editors a byte order mark before it.
-        url = asked.url.strip().strip("\ufeff<>\"'").strip()
+        url = one_line(asked.url).strip("<>\"' ")
         _office(request).allowed.require(url)
         hook, first = Hook(url, posts, room.state.seq, page), [saved.forget(room.campaign)]
     elif held is not None:
