@@ -209,6 +209,12 @@ class CampaignMachine(RuleBasedStateMachine):
             assert view.you.offers.get(prompt.id), f"the GM can't move “{prompt.title}” on"
 
     @invariant()
+    def a_view_kept_up_to_date_is_the_view_built_afresh(self):
+        afresh = Views(self.play.rulebook, self.play.state)
+        for seat in (self.play.gm, self.play.ben):
+            assert self.play.view(seat) == afresh.of(seat)
+
+    @invariant()
     def a_patched_view_is_the_view(self):
         for seat in (self.play.gm, self.play.ana):
             view = self.play.view(seat)

@@ -15,8 +15,12 @@ def put(things: Mapping[K, V], key: K, value: V) -> dict[K, V]:
     return {**things, key: value}
 
 
-def drop(things: Mapping[K, V], key: K) -> dict[K, V]:
-    return {other: value for other, value in things.items() if other != key}
+def drop(things: dict[K, V], key: K) -> dict[K, V]:
+    if key not in things:
+        return things
+    others = dict(things)
+    del others[key]
+    return others
 
 
 def amend(things: Mapping[K, S], key: K, /, **changes: Any) -> dict[K, S]:

@@ -31,7 +31,7 @@ class Feature:
     events: Sequence[type[Event]] = ()
     # Called as `react(turn, event)` when any feature emits that type of event.
     reactions: Mapping[type[Event], Reaction] = field(default_factory=dict)
-    # The feature's prompts and menus. It runs after every entry, so keep it light or memoise.
+    # The feature's prompts and menus. It runs again when a field that it read has changed.
     offers: Callable[[Look[Any]], Iterable[Prompt | Menu]] | None = None
 
 

@@ -1,24 +1,23 @@
 """What each seat sees. A view is built up from what its seat may know, never pared down."""
 
-from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rollbook_domain.core.memo import Memo
-from rollbook_domain.core.offers import ANYONE, THE_GM, Menu, Offer, Prompt
-from rollbook_domain.core.ruleset import Look
+from rollbook_domain.core.offers import Offer, Prompt
 from rollbook_domain.core.state import (
     CastMember,
     Clock,
     Role,
     Seat,
     Session,
-    Table,
     TableSettings,
 )
 from rollbook_domain.core.tabletop import Board, Boundary, Note, Npc
+from rollbook_domain.ledger.derived import Derived, changes_between
+from rollbook_domain.ledger.offering import Offering, waiting_for
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
 from rollbook_domain.table.boards import open_boards
@@ -65,26 +64,26 @@ class Views:
 
     def __init__(self, rulebook: Rulebook, state: State, earlier: "Views | None" = None) -> None:
         self.state = state
-        look = Look(state.table, state.game, Memo(earlier._look.memo if earlier else None))
-        self._look: Look[Any] = look
         self._rulebook = rulebook
+        self._memo: Memo = Memo(earlier._memo if earlier else None)
+        self._changed = changes_between(earlier.state, state) if earlier else set[str]()
+        self._offering: Offering | None = None
+        self._games: dict[bool, Derived[Struct]] = {}
         self._shared: dict[bool, View[Any]] = {}
         self._yous: dict[str, You] = {}
-
-    @cached_property
-    def _offered(self) -> tuple[list[Prompt], list[Menu]]:
-        prompts: list[Prompt] = []
-        menus: list[Menu] = []
-        for offers in self._rulebook.offerers:
-            for item in offers(self._look):
-                if isinstance(item, Menu):
-                    menus.append(item)
-                else:
-                    prompts.append(item)
-        return prompts, menus
+        # Its parts are kept and not `earlier` itself, which would keep every view before it too.
+        self._earlier_offering: Offering | None = earlier._offering if earlier else None
+        self._earlier_games: dict[bool, Derived[Struct]] = earlier._games if earlier else {}
+        self._earlier_yous: dict[str, You] = earlier._yous if earlier else {}
 
     def game(self, is_gm: bool) -> Struct:
-        return self._rulebook.ruleset.view(self._look, is_gm)
+        if is_gm not in self._games:
+            game = self._earlier_games.get(is_gm)
+            if game is None or not self._changed.isdisjoint(game.reads):
+                view = self._rulebook.ruleset.view
+                game = Derived(lambda look: view(look, is_gm), self.state, game)
+            self._games[is_gm] = game
+        return self._games[is_gm].value
 
     def of(self, seat: str) -> View[Any]:
         return replace(self.shared(self.state.table.is_gm(seat)), you=self.you(seat))
@@ -92,8 +91,9 @@ class Views:
     def shared(self, is_gm: bool) -> View[Any]:
         """The GM's view or everyone else's, with nobody as `you`."""
         if is_gm not in self._shared:
-            table, memo = self.state.table, self._look.memo
-            prompts = tuple([prompt for prompt in self._offered[0] if is_gm or not prompt.secret])
+            table, memo = self.state.table, self._memo
+            prompts = self._offered().prompts
+            prompts = prompts if is_gm else memo(_open_prompts, prompts)
             self._shared[is_gm] = View(
                 name=table.name,
                 ruleset=table.ruleset,
@@ -110,61 +110,37 @@ class Views:
                 boundaries=table.boundaries,
                 x_card=table.x_card,
                 prompts=prompts,
-                waiting=_waiting(table, prompts),
+                waiting=waiting_for(table, prompts),
                 game=self.game(is_gm),
                 you=_NOBODY,
             )
         return self._shared[is_gm]
 
     def you(self, seat: str) -> You:
-        if seat not in self._yous:
+        you = self._yous.get(seat)
+        if you is None:
             table = self.state.table
             sitter, commitment = table.seats.get(seat), table.commitments.get(seat)
             role = sitter.role if sitter else Role.PLAYER
-            acts = sitter is not None and not sitter.removed and role is not Role.SPECTATOR
-            self._yous[seat] = You(
-                seat,
-                role,
-                commitment.digest if commitment else None,
-                self.shared(role is Role.GM).waiting.get(seat, ()),
-                self._offers(seat, role is Role.GM) if acts else {},
-            )
-        return self._yous[seat]
+            asked = self.shared(role is Role.GM).waiting.get(seat, ())
+            offers = self._offered().to(seat)
+            you = You(seat, role, commitment.digest if commitment else None, asked, offers)
+            earlier = self._earlier_yous.get(seat)
+            if earlier is not None and earlier.offers is offers and earlier == you:
+                you = earlier
+            self._yous[seat] = you
+        return you
 
-    def _offers(self, seat: str, is_gm: bool) -> dict[str, tuple[Offer, ...]]:
-        table, menus = self.state.table, self._offered[1]
-        if is_gm:
-            menus = [menu for menu in menus if menu.by == seat or menu.by not in table.seats]
-        else:
-            mine = self._look.memo(_acts_as, table.cast, seat)
-            menus = [menu for menu in menus if menu.by in mine]
-        offers: dict[str, tuple[Offer, ...]] = {}
-        for menu in menus:
-            if menu.offers:
-                offers[menu.about] = offers.get(menu.about, ()) + menu.offers
-        return offers
+    def _offered(self) -> Offering:
+        if self._offering is None:
+            earlier, self._earlier_offering = self._earlier_offering, None
+            self._offering = Offering(self._rulebook, self.state, earlier, self._changed)
+        return self._offering
 
 
-def _acts_as(cast: dict[str, CastMember], seat: str) -> set[str]:
-    return {ANYONE, seat, *(key for key, member in cast.items() if member.seat == seat)}
+def _open_prompts(prompts: tuple[Prompt, ...]) -> tuple[Prompt, ...]:
+    return tuple([prompt for prompt in prompts if not prompt.secret])
 
 
 def _open_clocks(clocks: dict[str, Clock]) -> dict[str, Clock]:
     return {key: clock for key, clock in clocks.items() if not clock.secret}
-
-
-def _waiting(table: Table, prompts: tuple[Prompt, ...]) -> dict[str, tuple[str, ...]]:
-    waiting: dict[str, tuple[str, ...]] = {}
-    for prompt in prompts:
-        for seat in _awaited(table, prompt.who):
-            waiting[seat] = (*waiting.get(seat, ()), prompt.id)
-    return waiting
-
-
-def _awaited(table: Table, who: str) -> list[str]:
-    if who in table.cast:
-        who = table.player_of(who) or THE_GM
-    if who in table.seats and not table.seats[who].removed:
-        return [who]
-    role = Role.PLAYER if who == ANYONE else Role.GM
-    return [key for key, seat in table.seated.items() if seat.role is role]

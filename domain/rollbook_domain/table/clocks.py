@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 from msgspec.structs import replace
 
-from rollbook_domain.core.audiences import GM, TABLE, Audience, Openness
+from rollbook_domain.core.audiences import GM, GM_ONLY, TABLE, Audience, Openness
 from rollbook_domain.core.forms import Form, Option
 from rollbook_domain.core.maps import amend, drop, put
 from rollbook_domain.core.messages import Command, TableEvent
@@ -91,11 +91,11 @@ def tick(turn: Turn[Any], clock: str, ticks: int) -> None:
     """Move a clock that `clock_named` gave, stopping at empty and at full."""
     found = turn.table.clocks[clock]
     made = max(-found.filled, min(found.size - found.filled, ticks))
-    turn.emit(ClockTicked(clock, made), _audience(found))
+    turn.emit(ClockTicked(clock, made), _audience(turn, found))
 
 
-def _audience(clock: Clock) -> Audience:
-    return GM if clock.secret else TABLE
+def _audience(turn: Turn[Any], clock: Clock) -> Audience:
+    return (GM if turn.is_gm else GM_ONLY) if clock.secret else TABLE
 
 
 class ClockCommand(Command[Any], frozen=True):
@@ -154,7 +154,7 @@ class RemoveClock(ClockCommand, frozen=True, tag="remove_clock"):
     clock: Id
 
     def decide(self, turn: Turn[Any]) -> None:
-        turn.emit(ClockRemoved(self.clock), _audience(clock_named(turn, self.clock)))
+        turn.emit(ClockRemoved(self.clock), _audience(turn, clock_named(turn, self.clock)))
 
 
 def _menus(clocks: dict[str, Clock]) -> list[Menu]:
