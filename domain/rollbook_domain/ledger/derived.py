@@ -29,7 +29,7 @@ def changes_between(old: State, new: State) -> set[str]:
 
 
 @cache
-def _noting(kind: type[Struct]) -> Callable[..., Any]:
+def _noting(kind: Any) -> Callable[..., Any]:
     """A subclass whose instances note each field that is read, in a set that they are given."""
     fields = frozenset(kind.__struct_fields__)
     get = object.__getattribute__
@@ -43,6 +43,10 @@ def _noting(kind: type[Struct]) -> Callable[..., Any]:
     return defstruct(kind.__name__, noted, bases=(kind,), namespace={"__getattribute__": read})
 
 
+def _noted(part: Any, reads: set[str]) -> Any:
+    return _noting(part.__class__)(*astuple(part), reads)
+
+
 class Derived(Generic[R]):
     __slots__ = ("_memo", "reads", "value")
 
@@ -51,7 +55,7 @@ class Derived(Generic[R]):
     ) -> None:
         self.reads: set[str] = set()
         self._memo: Memo = Memo(earlier._memo if earlier else None)
-        table, game = (_noting(type(s))(*astuple(s), self.reads) for s in (state.table, state.game))
+        table, game = _noted(state.table, self.reads), _noted(state.game, self.reads)
         self.value: R = build(Look(table, game, self._memo))
         if self.value is game:
             self.value = state.game
