@@ -24,12 +24,16 @@ def test_a_session_from_challenges_through_a_retconned_fight_to_an_improvement(p
     gm.send({"type": "set_dice_settings", "witnessing": "gm", "hand_dice": True})
     gm.send({"type": "start_session"})
     ana.press("Play Brannoch")
-    ben.take("Make my own", {"Name": "Cy", "2 Skills": ["Bows", "Locks"], "2 Quirks": ["Lucky", "Loud"]})
+    ben.take(
+        "Make my own", {"Name": "Cy", "2 Skills": ["Bows", "Locks"], "2 Quirks": ["Lucky", "Loud"]}
+    )
     ana.take("Set a challenge", {"The challenge": "Hold the bridge"})
     ben.press("Not this time")
     ben.tab("Sheet")
     ben.press("Build an item")
-    ben.fill({"Name": "Bow", "What it is": "Ranged weapon", "Its Skill": "Bows", "TAGs": ["reload[1]"]})
+    ben.fill(
+        {"Name": "Bow", "What it is": "Ranged weapon", "Its Skill": "Bows", "TAGs": ["reload[1]"]}
+    )
     ben.submit()
     expect(ben.card("Gear")).to_contain_text("Reload [1]")
 
