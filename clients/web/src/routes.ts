@@ -15,7 +15,8 @@ export function parseRoute(hash: string): Route {
   // A link pasted into a sentence often takes the sentence's punctuation with it.
   const value = last.replace(/[\s.,;!?)>"']+$/, "");
   if (kind === "seat" && value) return { page: "seat", campaign, token: value };
-  if (kind === "join" && value) return { page: "join", campaign, invite: value };
+  if ((kind === "join" || kind === "watch") && value)
+    return { page: "join", campaign, invite: value };
   return { page: "table", campaign, seat: kind === "as" ? value : undefined };
 }
 

@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { XCardBanner, XCardButton } from "../safety/XCard";
 import { IconButton } from "./Icon";
 
 interface DialogProps {
@@ -32,7 +33,9 @@ export function Dialog({ title, onClose, footer, onSubmit, busy, children }: Dia
         <div class="dialog-head">
           <h2 id={id}>{title}</h2>
           <IconButton icon="close" label="Close" onClick={onClose} />
+          <XCardButton />
         </div>
+        <XCardBanner />
         <div class="dialog-body">{children}</div>
         {footer && <div class="dialog-foot">{footer}</div>}
       </form>

@@ -1,6 +1,8 @@
 /** The pieces that a game's pages are made of. */
 export type { Game, Page } from "../games";
+export { SecretNotes } from "../notes/NotesPage";
 export type { Answers, Offer, View } from "../protocol";
+export { LoadCharacter } from "../table/CharacterFiles";
 export { useTable, useView } from "../table/table";
 export { Card, Cards, Empty, Stat, Tag } from "./Card";
 export { Clock, ClockFace } from "./Clock";

@@ -55,7 +55,7 @@ export function Join({ campaign, invite }: { campaign: string; invite: string })
             class={`button ${held.length ? "" : "primary"}`}
             aria-disabled={busy}
           >
-            Join the table
+            {door.value.role === "spectator" ? "Watch the table" : "Join the table"}
           </button>
         </form>
       )}

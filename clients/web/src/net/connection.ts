@@ -7,7 +7,16 @@ import {
   type JSONPatchOperation,
   parsePath,
 } from "immutable-json-patch";
-import type { Documents, Envelope, Hello, Position, Refused, Update, View } from "../protocol";
+import type {
+  Documents,
+  Envelope,
+  Gesture,
+  Hello,
+  Position,
+  Refused,
+  Update,
+  View,
+} from "../protocol";
 import { Refusal, randomHex } from "./api";
 
 export type ServerFrame = NonNullable<Documents["server_frame"]>;
@@ -88,6 +97,11 @@ export class Connection {
       this.unanswered.set(id, { order, resolve, reject });
       this.transmit(id);
     });
+  }
+
+  /** A drag or a ping. One that can't go now is of no use later. */
+  gesture(gesture: Omit<Gesture, "type">): void {
+    if (this.status.value === "live") this.write({ type: "gesture", ...gesture });
   }
 
   write(frame: object): void {

@@ -5,6 +5,18 @@ import { messageOf } from "./api";
 
 export const PAGE = 50;
 export const MOST_SHOWN = 250;
+const BRIEF = "&brief=1";
+
+/** A move or a stroke on a board. A replay tells it, and the live feed doesn't. */
+export function isQuiet({ lines }: Passage): boolean {
+  return lines.length > 0 && lines.every(({ topic }) => topic === "board");
+}
+
+/** A run of one seat's secrets is told once, but each secret roll is. */
+function repeats(passage: Passage, last?: Passage): boolean {
+  const same = last?.hidden && last.lines[0]?.text === passage.lines[0]?.text;
+  return Boolean(passage.hidden && !passage.proof && same);
+}
 
 export class Story {
   readonly passages = signal<Passage[]>([]);
@@ -23,7 +35,7 @@ export class Story {
 
   /** Shows the latest passages, or those that led up to a past moment. */
   open(until?: number): Promise<void> {
-    return this.turn(until === undefined ? "" : `&before=${until + 1}`, (page) => {
+    return this.turn(until === undefined ? BRIEF : `&before=${until + 1}`, (page) => {
       this.until = until;
       this.following = true;
       this.passages.value = page.passages;
@@ -35,7 +47,7 @@ export class Story {
   async earlier(): Promise<void> {
     const first = this.passages.value[0];
     if (!first || this.meanwhile) return;
-    await this.turn(`&before=${first.seq}`, (page) => {
+    await this.turn(`&before=${first.seq}${this.brevity}`, (page) => {
       // Live play may have pushed out the passage that this page leads up to.
       if (this.passages.value[0]?.seq !== first.seq) return;
       const all = [...page.passages, ...this.passages.value];
@@ -47,7 +59,7 @@ export class Story {
 
   async later(): Promise<void> {
     if (this.meanwhile) return;
-    await this.turn(`&after=${this.lastSeq}`, (page) => {
+    await this.turn(`&after=${this.lastSeq}${this.brevity}`, (page) => {
       const reached = page.passages.filter(({ seq }) => seq <= (this.until ?? seq));
       this.hasLater.value = page.more !== null && reached.length === page.passages.length;
       this.append(reached);
@@ -56,9 +68,11 @@ export class Story {
 
   hear(passage: Passage): void {
     this.meanwhile?.push(passage);
+    this.forget(passage);
     // A past moment is shown as it stood, before any later undo.
     if (this.until === undefined) this.strike(passage);
     if (this.until !== undefined || this.hasLater.value || passage.seq <= this.lastSeq) return;
+    if (isQuiet(passage) || repeats(passage, this.passages.value.at(-1))) return;
     const full = this.passages.value.length >= MOST_SHOWN;
     if (full && !this.following) this.hasLater.value = true;
     else this.append([passage]);
@@ -72,6 +86,20 @@ export class Story {
 
   private get lastSeq(): number {
     return this.passages.value.at(-1)?.seq ?? 0;
+  }
+
+  private get brevity(): string {
+    return this.until === undefined ? BRIEF : "";
+  }
+
+  private forget({ erases = [] }: Passage): void {
+    if (!erases.length) return;
+    const lines = [{ text: "This message was erased.", topic: "talk" as const }];
+    this.passages.value = this.passages.value.map((passage) =>
+      erases.includes(passage.seq) && !passage.hidden
+        ? { ...passage, lines, undoable: false }
+        : passage,
+    );
   }
 
   private append(passages: Passage[]): void {

@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { Card, Dialog, Icon, type IconName, Offers, offersOf, Take } from "../kit";
+import { Card, Dialog, Icon, type IconName, LoadCharacter, Offers, offersOf, Take } from "../kit";
 import { useRebels } from "./sheets";
 
 const EMBLEMS: Record<string, IconName> = {
@@ -23,6 +23,9 @@ export function Recruiting() {
         you?
       </p>
       <Choices />
+      <div class="offers">
+        <LoadCharacter />
+      </div>
     </Card>
   );
 }

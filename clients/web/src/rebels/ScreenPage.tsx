@@ -1,4 +1,4 @@
-import { Card, Offers, offersOf, Take, Value } from "../kit";
+import { Card, Offers, offersOf, SecretNotes, Take, Value } from "../kit";
 import { Crew, Fallen } from "./CrewPage";
 import { AnotherRebel } from "./Recruiting";
 import { Stakes } from "./Scene";
@@ -18,6 +18,7 @@ export function ScreenPage() {
       </Card>
       <Crew />
       <Fallen />
+      <SecretNotes />
       <HouseRules />
     </>
   );

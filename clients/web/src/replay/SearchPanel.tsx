@@ -18,6 +18,7 @@ const TOPICS: Record<Topic | "", string> = {
   world: "The world",
   phase: "Phases",
   table: "The table",
+  board: "Boards",
 };
 
 export function SearchPanel({ onClose }: { onClose(): void }) {

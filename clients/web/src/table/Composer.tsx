@@ -24,11 +24,12 @@ export function Composer() {
   const { seat, role } = view.you;
   const isGm = role === "gm";
   const hearers = Object.entries(view.seats).filter(
-    ([id, other]) => id === unsent.to || (id !== seat && !other.removed && other.role !== "gm"),
+    ([id, other]) => id === unsent.to || (id !== seat && !other.removed && other.role === "player"),
   );
-  const voices = Object.entries(view.cast).filter(
-    ([, member]) => !member.gone && (isGm || member.seat === seat),
-  );
+  const voices = [
+    ...Object.entries(view.cast).filter(([, one]) => !one.gone && (isGm || one.seat === seat)),
+    ...Object.entries(view.npcs).filter(([, npc]) => isGm && !npc.secret),
+  ];
   const as = voices.some(([id]) => id === unsent.as) ? unsent.as : "";
 
   function change(part: Partial<Unsent>) {
@@ -59,7 +60,10 @@ export function Composer() {
   if (role === "spectator") return null;
   const stuck = sending > 0 && table.connection.status.value !== "live";
   return (
-    <form class={`composer ${unsent.to === "table" ? "" : "private"}`} onSubmit={send}>
+    <form
+      class={`composer ${unsent.to === "table" ? "" : "private"} ${as && "voiced"}`}
+      onSubmit={send}
+    >
       <Problem text={problem} />
       {stuck && <small class="hint">This will be sent as soon as the connection is back.</small>}
       <div class="row">

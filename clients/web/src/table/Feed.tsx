@@ -2,6 +2,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Problem } from "../kit/Card";
 import { Icon } from "../kit/Icon";
 import type { Passage } from "../protocol";
+import { Erase } from "../safety/Erase";
 import { PassageView } from "./PassageView";
 import { useTable, useView } from "./table";
 
@@ -16,6 +17,7 @@ function Told({ passage, mayUndo }: { passage: Passage; mayUndo: boolean }) {
   return useMemo(
     () => (
       <PassageView passage={passage}>
+        <Erase passage={passage} />
         {mayUndo && (
           <button
             type="button"

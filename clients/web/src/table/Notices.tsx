@@ -30,7 +30,11 @@ function Announcer() {
     () =>
       latest.subscribe((passage) => {
         const tell = (next: Passage) =>
-          setTold((earlier) => [...earlier, next].slice(-MOST_ANNOUNCED));
+          setTold((earlier) =>
+            [...earlier.filter(({ seq }) => !next.erases?.includes(seq)), next].slice(
+              -MOST_ANNOUNCED,
+            ),
+          );
         if (passage) setTimeout(tell, ANNOUNCE_AFTER_MS, passage);
       }),
     [latest],
@@ -57,6 +61,7 @@ export function Notices() {
   const striking = useRef<Passage | null>(null);
   if (latest?.lines.some(({ roll, speech, mark }) => roll || speech || mark))
     striking.current = latest;
+  if (latest?.erases?.includes(striking.current?.seq ?? 0)) striking.current = null;
   const glimpsed = useFresh(striking.current, GLIMPSE_MS) && striking.current;
   const dismiss = () => {
     table.notice.value = null;

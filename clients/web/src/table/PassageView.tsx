@@ -5,6 +5,7 @@ import { useFetched } from "../kit/hooks";
 import { Icon } from "../kit/Icon";
 import { gradeOf } from "../kit/Stakes";
 import { timeOf, titled } from "../kit/words";
+import { Markdown } from "../markdown/Markdown";
 import type { Line, Passage, Roll } from "../protocol";
 import { useTable, useView } from "./table";
 
@@ -31,6 +32,10 @@ function Hearers({ audience, sender }: { audience: string; sender: string | null
   );
 }
 
+function Voiced({ by }: { by: string | null }) {
+  return <small>in character, by {useView().seats[by ?? ""]?.name}</small>;
+}
+
 function LineView({ line, sender }: { line: Line; sender: string | null }) {
   const { text, speech, roll, mark, audience = "table" } = line;
   const open = audience === "table";
@@ -38,8 +43,12 @@ function LineView({ line, sender }: { line: Line; sender: string | null }) {
   return (
     <div class={`line ${kind} ${mark ? `mark-${mark}` : ""} ${open ? "" : "private"}`}>
       {!open && <Hearers audience={audience} sender={sender} />}
-      {speech && <b class="speaker">{speech.speaker}</b>}
-      <p class="prose">{speech?.text ?? text}</p>
+      {speech && (
+        <b class="speaker">
+          {speech.speaker} {speech.in_character && <Voiced by={sender} />}
+        </b>
+      )}
+      {speech ? <Markdown text={speech.text} /> : <p class="prose">{text}</p>}
       {roll && <RollView roll={roll} />}
     </div>
   );

@@ -7,6 +7,7 @@ import { Presence, playedBy, Seal } from "../kit/Party";
 import { ShareLink } from "../kit/ShareLink";
 import { listed } from "../kit/words";
 import type { Invite, Seated } from "../protocol";
+import { SpectatorLink, Spectators } from "./Spectators";
 import { useTable, useView } from "./table";
 
 export function Seats() {
@@ -26,7 +27,9 @@ export function Seats() {
     setMade({ name, url: (await table.request<Seated>(`seats/${seat}/link`, {})).seat_url });
   }
 
-  const seated = Object.entries(view.seats).filter(([, seat]) => !seat.removed);
+  const seated = Object.entries(view.seats).filter(
+    ([, seat]) => !seat.removed && seat.role !== "spectator",
+  );
   return (
     <Card title="At the table">
       <ul class="lines">
@@ -54,6 +57,7 @@ export function Seats() {
           </li>
         ))}
       </ul>
+      <Spectators />
       {made && (
         <Dialog title={`${made.name}'s new link`} onClose={() => setMade(null)}>
           <p>Send it to {made.name} alone: whoever opens it has their seat.</p>
@@ -86,6 +90,7 @@ export function InviteCard() {
             <p>One link for the whole table. Players open it or scan the code, and give a name.</p>
           </div>
           <ShareLink label="Invite link" url={invite.invite_url} />
+          <SpectatorLink url={invite.watch_url} />
           {invite.local_only && (
             <p class="advice">
               Only this computer can reach the server. To let others in, start it with{" "}

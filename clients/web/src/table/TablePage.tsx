@@ -15,6 +15,7 @@ import { Feed } from "./Feed";
 import { Notices } from "./Notices";
 import { Prompts } from "./Prompts";
 import { QuestionDialog } from "./QuestionDialog";
+import { sharedPages } from "./sharedPages";
 import { TableTab } from "./TableTab";
 import { Tabs } from "./Tabs";
 import { Timeline } from "./Timeline";
@@ -100,6 +101,7 @@ function Seated({ game }: { game: Game }) {
   const scroller = useRef<HTMLElement>(null);
   const pages: Page[] = [
     ...game.pages(view),
+    ...sharedPages(view),
     { id: "table", title: "Table", icon: "table", body: <TableTab /> },
   ];
   // A GM with nobody to play with starts where the invite is.

@@ -10,7 +10,9 @@ import { dayOf, titled } from "../kit/words";
 import type { Sessions } from "../protocol";
 import { sessionTitle } from "../replay/Pick";
 import { SessionButtons } from "../replay/SessionButtons";
+import { Boundaries } from "../safety/Boundaries";
 import { type Theme, theme } from "../theme";
+import { CharacterFiles } from "./CharacterFiles";
 import { Clocks } from "./Clocks";
 import { InviteCard, Seats } from "./Seats";
 import { useTable, useView } from "./table";
@@ -24,7 +26,9 @@ export function TableTab() {
       {isGm && live && <InviteCard />}
       <Seats />
       <Clocks />
+      <Boundaries />
       <SessionsCard />
+      <CharacterFiles />
       <RecordCard />
       <Settings />
     </Cards>

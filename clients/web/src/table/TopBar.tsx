@@ -1,5 +1,6 @@
 import { useEffect } from "preact/hooks";
 import { Icon, IconButton } from "../kit/Icon";
+import { XCardBanner, XCardButton } from "../safety/XCard";
 import { useTable, useView } from "./table";
 
 export function TopBar({ status, onWaiting }: { status?: string; onWaiting(): void }) {
@@ -52,6 +53,8 @@ export function TopBar({ status, onWaiting }: { status?: string; onWaiting(): vo
           past.wanted.value === null ? past.visit(connection.seq.value) : past.leave()
         }
       />
+      <XCardButton />
+      <XCardBanner />
     </header>
   );
 }

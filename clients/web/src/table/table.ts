@@ -7,7 +7,7 @@ import type { HeldSeat } from "../device";
 import { campaignPath, messageOf, Refusal, request } from "../net/api";
 import { Connection } from "../net/connection";
 import { Cup, type Throw } from "../net/cup";
-import { Story } from "../net/story";
+import { isQuiet, Story } from "../net/story";
 import { Vigil } from "../proof/vigil";
 import type { Answers, Command, Entries, Offer, Passage, View } from "../protocol";
 import { Past } from "./past";
@@ -55,7 +55,9 @@ export class Table {
     this.connection.listen((frame) => {
       if (frame.type === "update") {
         this.story.hear(frame.passage);
-        this.latest.value = frame.passage;
+        if (!isQuiet(frame.passage)) this.latest.value = frame.passage;
+        // What this seat may read of the past has changed with its role.
+        if (frame.patch.some(({ path }) => path === "/you/role")) this.past.leave();
       } else if (
         frame.type === "snapshot" ||
         (frame.type === "heartbeat" && this.story.problem.value)

@@ -1,0 +1,271 @@
+/** What fingers, the mouse and the keyboard do to one board. */
+import { signal } from "@preact/signals";
+import type { Board, Color, Command, Token, View } from "../protocol";
+import type { Table } from "../table/table";
+import { distance, onBoard, type Point, panned, scaleOf, wholeOf, zoomed } from "./camera";
+import { liveOf } from "./live";
+import { MOST_POINTS, touches } from "./strokes";
+
+export type Tool = "move" | "ping" | "draw" | "erase";
+
+const COLUMNS_WITHOUT_A_GRID = 20;
+const TAP_PX = 5;
+const STEP_PX = 4; // between the points of a stroke
+const ERASER_PX = 12;
+const DRAG_EVERY_MS = 60;
+const HELD_EVERY_MS = 800;
+const KEYS_REST_MS = 450; // a run of arrow keys is one move
+
+export function squareOf(board: Board): number {
+  return board.width / (board.columns || COLUMNS_WITHOUT_A_GRID);
+}
+
+/** Only for what the page lets a seat try: the server decides. */
+export function mayMove({ you, cast }: View, token: Token): boolean {
+  return you.role === "gm" || you.seat === (token.member ? cast[token.member]?.seat : token.seat);
+}
+
+type Doing =
+  | { kind: "pan" | "erase" }
+  | { kind: "draw"; last: Point }
+  | { kind: "drag"; token: string; from: Point; grip: Point; moved: boolean };
+
+export class Hand {
+  readonly tool = signal<Tool>("move");
+  readonly color = signal<Color>("red");
+  readonly selected = signal("");
+  readonly stage = signal({ width: 0, height: 0 });
+  readonly camera;
+  /** These three show what this device has done, until the view does. */
+  readonly lifted = signal<Record<string, Point>>({});
+  readonly wet = signal<number[][]>([]);
+  readonly rubbed = signal<string[]>([]);
+
+  /** Where each pointer is, counted in screen pixels from the middle of the stage. */
+  private readonly pointers = new Map<number, Point>();
+  private doing?: Doing;
+  private stroke: number[] = [];
+  private sentAt = 0;
+  private resend?: ReturnType<typeof setTimeout>;
+  private readonly resting = new Map<string, ReturnType<typeof setTimeout>>();
+
+  constructor(
+    private readonly table: Table,
+    readonly id: string,
+    public board: Board,
+  ) {
+    this.camera = signal(wholeOf(board));
+  }
+
+  get scale(): number {
+    return scaleOf(this.camera.value, this.board, this.stage.value);
+  }
+
+  /** A replay and a spectator's page can only be looked at. */
+  get acts(): boolean {
+    return this.table.past.wanted.value === null && this.view.you.role !== "spectator";
+  }
+
+  get erasable(): string[] {
+    const { seat, role } = this.view.you;
+    const strokes = this.board.strokes;
+    return Object.keys(strokes).filter((key) => role === "gm" || strokes[key]?.seat === seat);
+  }
+
+  holds(token: string): boolean {
+    const found = this.board.tokens[token];
+    return found !== undefined && this.acts && mayMove(this.view, found);
+  }
+
+  send(command: Command): Promise<void> {
+    return this.table.reporting(this.table.perform({ ...command, board: this.id }));
+  }
+
+  zoom(factor: number, about?: Point): void {
+    this.camera.value = zoomed(this.camera.value, this.board, factor, about && this.under(about));
+  }
+
+  pan({ x, y }: Point): void {
+    const by = { x: x / this.scale, y: y / this.scale };
+    this.camera.value = panned(this.camera.value, this.board, by);
+  }
+
+  /** Brings a place into sight, if it isn't. */
+  follow(place: Point): void {
+    const [camera, { width, height }] = [this.camera.value, this.stage.value];
+    const [across, down] = [Math.abs(place.x - camera.x), Math.abs(place.y - camera.y)];
+    if (2 * across * this.scale > width || 2 * down * this.scale > height) {
+      this.camera.value = { ...camera, x: place.x, y: place.y };
+    }
+  }
+
+  ping(place: Point): void {
+    if (!this.acts) return;
+    const gesture = { board: this.id, ...onBoard(place, this.board), token: null };
+    this.table.connection.gesture(gesture);
+    liveOf(this.table).see({ type: "gestured", seat: this.view.you.seat, ...gesture });
+  }
+
+  under({ x, y }: Point): Point {
+    const camera = this.camera.value;
+    return { x: camera.x + x / this.scale, y: camera.y + y / this.scale };
+  }
+
+  /** `token` is what the pointer came down on. With `panning` it pans, whatever the tool. */
+  down(pointer: number, at: Point, token: string, panning: boolean): void {
+    this.pointers.set(pointer, at);
+    const tool = this.acts && !panning ? this.tool.value : "move";
+    const [place, found] = [this.under(at), this.board.tokens[token]];
+    if (this.pointers.size > 1) {
+      this.abandon();
+      this.doing = { kind: "pan" };
+    } else if (tool === "ping") {
+      this.ping(place);
+    } else if (tool === "draw") {
+      this.doing = { kind: "draw", last: at };
+      this.extend(place);
+    } else if (tool === "erase") {
+      this.doing = { kind: "erase" };
+      this.rub(place);
+    } else if (found && !panning && this.holds(token)) {
+      const grip = { x: place.x - found.x, y: place.y - found.y };
+      this.doing = { kind: "drag", token, from: at, grip, moved: false };
+      this.selected.value = token;
+    } else {
+      this.doing = { kind: "pan" };
+      this.selected.value = "";
+    }
+  }
+
+  move(pointer: number, at: Point): void {
+    const [was, doing, place] = [this.pointers.get(pointer), this.doing, this.under(at)];
+    if (!was || !doing) return;
+    this.pointers.set(pointer, at);
+    if (doing.kind === "pan") {
+      const other = [...this.pointers].find(([id]) => id !== pointer)?.[1];
+      const share = other ? 0.5 : 1;
+      this.pan({ x: (was.x - at.x) * share, y: (was.y - at.y) * share });
+      if (!other || !distance(was, other)) return;
+      const middle = { x: (at.x + other.x) / 2, y: (at.y + other.y) / 2 };
+      this.zoom(distance(at, other) / distance(was, other), middle);
+    } else if (doing.kind === "erase") {
+      // A quick hand jumps further than the eraser is wide.
+      const steps = Math.ceil(distance(was, at) / ERASER_PX);
+      for (let step = 1; step <= steps; step++) {
+        const part = step / steps;
+        this.rub(
+          this.under({ x: was.x + (at.x - was.x) * part, y: was.y + (at.y - was.y) * part }),
+        );
+      }
+    } else if (doing.kind === "draw" && distance(doing.last, at) >= STEP_PX) {
+      doing.last = at;
+      this.extend(place);
+    } else if (doing.kind === "drag" && (doing.moved || distance(doing.from, at) > TAP_PX)) {
+      doing.moved = true;
+      this.lift(doing.token, { x: place.x - doing.grip.x, y: place.y - doing.grip.y });
+    }
+  }
+
+  up(pointer: number, cancelled: boolean): void {
+    if (!this.pointers.delete(pointer) || this.pointers.size) return;
+    const doing = this.doing;
+    if (cancelled) this.abandon();
+    else if (doing?.kind === "drag" && doing.moved) void this.drop(doing.token);
+    else if (doing?.kind === "draw") void this.dry();
+    else if (doing?.kind === "erase") void this.erase(this.rubbed.value);
+    this.doing = undefined;
+  }
+
+  /** Moves a token by whole squares. */
+  nudge(token: string, { x, y }: Point): void {
+    const from = this.lifted.value[token] ?? this.board.tokens[token];
+    if (!from || !this.holds(token)) return;
+    const square = squareOf(this.board);
+    const to = { x: from.x + x * square, y: from.y + y * square };
+    if (distance(to, onBoard(to, this.board)) > 1) return;
+    this.lift(token, to);
+    this.follow(to);
+    clearTimeout(this.resting.get(token));
+    this.resting.set(
+      token,
+      setTimeout(() => this.drop(token), KEYS_REST_MS),
+    );
+  }
+
+  async erase(strokes: string[]): Promise<void> {
+    if (strokes.length) await this.send({ type: "erase_strokes", strokes });
+    this.rubbed.value = this.rubbed.value.filter((key) => !strokes.includes(key));
+  }
+
+  /** Lets go of whatever is half done, as when a second finger comes down. */
+  abandon(): void {
+    const doing = this.doing;
+    clearTimeout(this.resend);
+    if (doing?.kind === "drag") this.settle(doing.token);
+    if (doing?.kind === "erase") this.rubbed.value = [];
+    this.blot(this.stroke);
+    this.stroke = [];
+    this.doing = undefined;
+  }
+
+  private get view(): View {
+    return this.table.view.value as View;
+  }
+
+  private lift(token: string, place: Point): void {
+    this.lifted.value = { ...this.lifted.value, [token]: onBoard(place, this.board) };
+    this.tell(token);
+  }
+
+  private tell(token: string): void {
+    const [place, early] = [this.lifted.value[token], this.sentAt + DRAG_EVERY_MS - Date.now()];
+    clearTimeout(this.resend);
+    if (!place) return;
+    if (early <= 0) {
+      this.sentAt = Date.now();
+      this.table.connection.gesture({ board: this.id, token, ...place });
+    }
+    this.resend = setTimeout(() => this.tell(token), early > 0 ? early : HELD_EVERY_MS);
+  }
+
+  private async drop(token: string): Promise<void> {
+    const place = this.lifted.value[token];
+    clearTimeout(this.resend);
+    if (place) await this.send({ type: "move_token", token, ...place });
+    if (this.lifted.value[token] === place) this.settle(token);
+  }
+
+  private settle(token: string): void {
+    const { [token]: _, ...others } = this.lifted.value;
+    this.lifted.value = others;
+  }
+
+  private extend(place: Point): void {
+    const { x, y } = onBoard(place, this.board);
+    this.blot(this.stroke);
+    this.stroke = [...this.stroke, x, y];
+    this.wet.value = [...this.wet.value, this.stroke];
+    if (this.stroke.length < 2 * MOST_POINTS) return;
+    void this.dry();
+    this.extend(place);
+  }
+
+  private async dry(): Promise<void> {
+    const points = this.stroke;
+    this.stroke = [];
+    await this.send({ type: "draw_stroke", points, color: this.color.value });
+    this.blot(points);
+  }
+
+  private blot(points: number[]): void {
+    this.wet.value = this.wet.value.filter((other) => other !== points);
+  }
+
+  private rub(place: Point): void {
+    const reach = ERASER_PX / this.scale;
+    const hit = this.erasable.filter((key) =>
+      touches(this.board.strokes[key]?.points ?? [], place, reach),
+    );
+    if (hit.length) this.rubbed.value = [...new Set([...this.rubbed.value, ...hit])];
+  }
+}
