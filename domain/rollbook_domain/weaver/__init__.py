@@ -12,6 +12,7 @@ from rollbook_domain.weaver import (
     corrections,
     dangers,
     experience,
+    files,
     foes,
     gear,
     handling,
@@ -55,6 +56,7 @@ _MODULES = (
     scenes,
     harm,
     characters,
+    files,
     added_moves,
     settings,
     actions,
@@ -74,4 +76,5 @@ RULESET = Ruleset(
     view_type=WeaverView,
     name_of=name_of,
     demo=DEMO,
+    save_character=files.save,
 )

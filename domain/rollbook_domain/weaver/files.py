@@ -1,0 +1,142 @@
+"""A character as a file. Risk, conditions and passing modifiers stay behind with the scene."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from rollbook_domain.core.maps import put
+from rollbook_domain.core.messages import Command, Detail
+from rollbook_domain.core.refusals import Malformed
+from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.story import Names
+from rollbook_domain.core.values import NAME_LENGTH, Amount, Name, Phrase, one_line, required
+from rollbook_domain.table.cast import join_cast
+from rollbook_domain.table.character_files import in_order_gained, require_bounded
+from rollbook_domain.weaver.base import Play, WeaverEvent, move_named, require_room
+from rollbook_domain.weaver.characters import HIGHEST_RATING, LOWEST_RATING, MOST_CHARACTERS
+from rollbook_domain.weaver.items import COUNTERS, WEAPONS, ItemPlace, TaggedItem
+from rollbook_domain.weaver.kit import MOST_ITEMS, ItemBuilt
+from rollbook_domain.weaver.modifiers import LARGEST
+from rollbook_domain.weaver.state import Hero, HeroTrait, PathStep, Weaver
+from rollbook_domain.weaver.tags import read_tags
+from rollbook_domain.weaver.terms import HeldModifier, HeroAttribute
+from rollbook_domain.weaver.traits import MOST_TRAITS, HeroTraitSet
+
+
+class SavedHero(Detail, frozen=True):
+    attributes: dict[HeroAttribute, Annotated[int, Meta(ge=LOWEST_RATING, le=HIGHEST_RATING)]]
+    concept: Phrase = ""
+    traits: Annotated[tuple[HeroTrait, ...], Meta(max_length=MOST_TRAITS)] = ()
+    gear: Annotated[tuple[TaggedItem, ...], Meta(max_length=MOST_ITEMS)] = ()
+    wounds: Amount = 0
+    lasting_wounds: Amount = 0
+    xp: Amount = 0
+    improvements: Amount = 0
+
+
+def _portable(game: Weaver, modifier: HeldModifier | None) -> HeldModifier | None:
+    """One about a foe, or about a move of this table's own, would mean nothing at another."""
+    if modifier is None or modifier.foe:
+        return None
+    move = game.moves.get(modifier.move)
+    return modifier if not modifier.move or (move and not move.added) else None
+
+
+def save(game: Weaver, character: str) -> SavedHero | None:
+    retiree = game.retired.get(character)
+    if (hero := retiree.sheet if retiree else game.characters.get(character)) is None:
+        return None
+    traits = [
+        replace(t, modifier=_portable(game, t.modifier)) for t in in_order_gained(hero.traits)
+    ]
+    gear = [replace(i, modifier=_portable(game, i.modifier)) for i in in_order_gained(hero.gear)]
+    return SavedHero(
+        {one: hero.attributes[one] for one in HeroAttribute},
+        hero.concept,
+        tuple(traits),
+        tuple(gear),
+        hero.wounds,
+        hero.lasting_wounds,
+        hero.xp,
+        hero.improvements,
+    )
+
+
+class HeroLoaded(WeaverEvent, frozen=True, tag="character_loaded"):
+    character: str
+    concept: str
+    attributes: dict[HeroAttribute, int]
+    wounds: int
+    lasting_wounds: int
+    xp: int
+    improvements: int
+
+    def evolve(self, game: Weaver) -> Weaver:
+        hero = Hero(
+            concept=self.concept,
+            attributes={one: self.attributes[one] for one in HeroAttribute},
+            wounds=self.wounds,
+            lasting_wounds=self.lasting_wounds,
+            xp=self.xp,
+            improvements=self.improvements,
+        )
+        return replace(game, characters=put(game.characters, self.character, hero))
+
+    def narrate(self, name: Names) -> str:
+        return f"{name(self.character)} arrives from a saved file."
+
+
+def _named(game: Weaver, thing: HeroTrait | TaggedItem) -> str:
+    """The name of a trait or an item whose modifier this table can use."""
+    name = required(thing.name, "Every Skill, Quirk and item needs a name.")[:NAME_LENGTH]
+    if modifier := thing.modifier:
+        if modifier.foe or abs(modifier.amount) > LARGEST:
+            raise Malformed(f"The modifier of {name} must name no foe, and be within ±{LARGEST}.")
+        if modifier.move:
+            move_named(game, modifier.move)
+    return name
+
+
+def _checked(game: Weaver, item: TaggedItem, earlier: list[TaggedItem]) -> TaggedItem:
+    item = replace(item, name=_named(game, item), tags=read_tags(map(str, item.tags)))
+    if (item.kind in WEAPONS) != (item.damage is not None):
+        raise Malformed(f"{item.name} needs a `damage` if it is a weapon, and none otherwise.")
+    for counter, tag in COUNTERS.items():
+        if not 0 <= getattr(item, counter) <= item.full(tag):
+            raise Malformed(f"The `{counter}` of {item.name} goes from 0 to {item.full(tag)}.")
+    if item.equipped and any(map(item.displaces, earlier)):
+        return replace(item, place=ItemPlace.STORED)
+    return item
+
+
+class LoadHero(Command[Weaver], frozen=True, tag="load_character"):
+    """Bring in the character of a character file, for the sender to play."""
+
+    name: Name
+    sheet: SavedHero
+
+    def decide(self, turn: Play) -> None:
+        game, sheet = turn.game, self.sheet
+        require_bounded(sheet)
+        require_room(game.characters, MOST_CHARACTERS, "characters in play")
+        if len(sheet.attributes) != len(HeroAttribute):
+            raise Malformed("A character has a rating in each of the five attributes.")
+        character, wounds = (
+            join_cast(turn, "c", self.name),
+            min(sheet.wounds, game.settings.down_at),
+        )
+        standing = wounds, min(sheet.lasting_wounds, wounds), sheet.xp, sheet.improvements
+        turn.emit(HeroLoaded(character, one_line(sheet.concept), sheet.attributes, *standing))
+        for trait in sheet.traits:
+            if trait.kind is PathStep.ATTRIBUTE:
+                raise Malformed("The `kind` of a trait is “skill” or “quirk”.")
+            named = replace(trait, name=_named(game, trait))
+            turn.emit(HeroTraitSet(character, turn.new_id("t"), named, starting=True))
+        gear: list[TaggedItem] = []
+        for item in sheet.gear:
+            gear.append(_checked(game, item, gear))
+            turn.emit(ItemBuilt(character, turn.new_id("i"), gear[-1], "starting"))
+
+
+FEATURE = Feature(commands=[LoadHero], events=[HeroLoaded])
