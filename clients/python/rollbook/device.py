@@ -73,7 +73,8 @@ class Device:
         """Expect to see the outcome of everything that wasn't settled by this entry."""
         self._unspent = {}
         for sent in self.receipt.sent:
-            if (sent.seq or sent.after + 1) > seq or sent is self.receipt.sent[-1]:
+            pending = sent.seq is None and sent is self.receipt.sent[-1]
+            if pending or (sent.seq or sent.after + 1) > seq:
                 self._unspent.setdefault(sent.seat, []).append(sent)
         self._awaited = [given for given in self.receipt.witnessed if given.after >= seq]
 
@@ -86,9 +87,10 @@ class Device:
         if sent is None or sent.commitment != commitment:
             sent = Sent(seat, commitment, secrets.token_hex(32), after, command, terms)
             _keep(self.receipt.sent, sent)
-            self._unspent.setdefault(seat, []).append(sent)
         elif (sent.command, sent.terms) != (command, terms):
             sent.command, sent.terms, sent.exposed = command, terms, True
+        if sent not in self._unspent.setdefault(seat, []):
+            self._unspent[seat].append(sent)
         return sent
 
     def acknowledged(self, sent: Sent, seq: int) -> None:

@@ -1,22 +1,6 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Connection } from "./connection";
-
-class Wire {
-  sent: Record<string, unknown>[] = [];
-  onopen?: () => void;
-  onmessage?: (event: { data: string }) => void;
-  onclose?: (event: { code: number }) => void;
-  send(text: string) {
-    this.sent.push(JSON.parse(text));
-  }
-  close() {}
-  tell(frame: object) {
-    this.onmessage?.({ data: JSON.stringify(frame) });
-  }
-  get commands() {
-    return this.sent.filter((frame) => frame.type === "command");
-  }
-}
+import { Wire } from "./wire.fake";
 
 const SAY = { command: { type: "say", text: "Hello" } };
 const heartbeat = { type: "heartbeat", seq: 3, checkpoint: { seq: 3, hash: "h3" } };

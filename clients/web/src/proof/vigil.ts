@@ -66,7 +66,7 @@ export class Vigil {
   }
 
   private inTurn(work: () => unknown): void {
-    this.queue = this.queue.then(work).catch(reportError);
+    this.queue = this.queue.then(work).catch((error) => console.error(error));
   }
 
   private hear(frame: ServerFrame): void {
