@@ -10,7 +10,7 @@ import pytest
 import rollbook
 from rollbook.verify import verify
 from tests.support.nodes import at, bodies, metrics_of
-from tests.support.servers import seated
+from tests.support.servers import HOST_KEY, seated
 from tests.support.services import channels, eventually
 
 ROLL = {"type": "roll_dice", "expression": "3d6"}
@@ -155,6 +155,13 @@ async def test_a_message_erased_on_one_node_is_gone_from_the_other(apart):
     export = b"".join([piece async for piece in apart.ana.export()])
     assert b"Mill Lane" not in export
     assert verify(BytesIO(export)).export.seq == said + 1
+
+
+async def test_a_campaign_forked_on_one_node_is_played_on_the_other(pair, apart):
+    rolled = await apart.ana.send(ROLL)
+    async with await apart.gm.fork(rolled, HOST_KEY) as gm, at(pair[1], gm) as there:
+        assert (await entry_at(there, rolled)).hash == (await entry_at(apart.ana, rolled)).hash
+        assert await there.send(ROLL) == (await gm.get("view", dict))["seq"]
 
 
 async def test_a_node_subscribes_only_to_the_campaigns_that_it_serves(pair, redis_url):

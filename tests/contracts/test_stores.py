@@ -4,6 +4,8 @@ import asyncio
 
 import pytest
 
+from rollbook.exports import Attachment
+from rollbook_server.archive import files
 from rollbook_server.config import Config
 from rollbook_server.errors import Unavailable
 from rollbook_server.stores import open_store
@@ -193,6 +195,18 @@ async def test_a_snapshot_serves_only_the_code_that_made_it(store):
     asked = [("new", 199), ("new", 500), ("old", 399), ("old", 400)]
     found = [await store.snapshot("a", *question) for question in asked]
     assert found == [None, b"new200", None, b"old400"]
+
+
+async def test_a_name_with_nul_in_it_finds_nothing(store):
+    assert [await store.is_ready("a\0"), await store.bearer("\0", b"t")] == [None, None]
+
+
+async def test_files_are_kept_once_for_their_own_campaign(store):
+    picture = Attachment("d1", "image/png", bytes(range(256)))
+    for _ in range(2):
+        await files.save_file(store, "a", picture)
+    assert [await files.load_file(store, campaign, "d1") for campaign in "ab"] == [picture, None]
+    assert [await files.bytes_kept(store, campaign) for campaign in "ab"] == [256, 0]
 
 
 async def test_of_settings_that_race_one_wins(store):

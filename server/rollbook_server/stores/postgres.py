@@ -118,6 +118,8 @@ class PostgresStore(Store):
             yield
 
     async def fetch(self, sql: str, *args: Any) -> Sequence[Sequence[Any]]:
+        if any(isinstance(arg, str) and "\0" in arg for arg in args):
+            return []  # no stored text holds NUL, and PostgreSQL takes the question for an error
         rows = await self._pool.run(lambda connection: connection.fetch(sql, *args), True, DEADLINE)
         return [tuple(row) for row in rows]
 
