@@ -8,6 +8,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from rollbook_domain.ledger.wire import MOST_BYTES
 from rollbook_server.archive.backups import Backups
@@ -41,7 +42,7 @@ async def serve(config: Config) -> None:
                     "--redis joins nodes that share a database, so add --database postgresql://…"
                 )
             stack.enter_context(sole_use(file.parent, file.stem))
-        listener = stack.enter_context(_listen(config))
+        listener = stack.enter_context(listen(config))
         config = replace(config, port=listener.getsockname()[1])
         if config.metrics_port is not None:
             port = stack.enter_context(metrics.exposed(config.metrics_host, config.metrics_port))
@@ -60,7 +61,7 @@ async def serve(config: Config) -> None:
             hub.start()
             office = PostOffice(hub, allowed)
             office.open()
-            server = uvicorn.Server(_settings(config, hub, office))
+            server = uvicorn.Server(uvicorn_settings(make_app(config, hub, office)))
             # Uvicorn raises the signal again once it has stopped; the store must still close.
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, server.handle_exit)
@@ -69,9 +70,9 @@ async def serve(config: Config) -> None:
             await office.close()
 
 
-def _settings(config: Config, hub: Hub, office: PostOffice) -> uvicorn.Config:
+def uvicorn_settings(app: ASGIApp) -> uvicorn.Config:
     return uvicorn.Config(
-        make_app(config, hub, office),
+        app,
         ws="websockets-sansio",
         ws_max_size=MOST_FRAME_BYTES,
         ws_per_message_deflate=False,
@@ -84,7 +85,7 @@ def _settings(config: Config, hub: Hub, office: PostOffice) -> uvicorn.Config:
     )
 
 
-def _listen(config: Config) -> socket.socket:
+def listen(config: Config) -> socket.socket:
     family = socket.AF_INET6 if ":" in config.host else socket.AF_INET
     try:
         listener = socket.create_server((config.host, config.port), family=family, backlog=2048)

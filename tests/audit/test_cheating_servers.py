@@ -21,6 +21,9 @@ from rollbook_server.config import Config
 from rollbook_server.installation import open_hub
 from rollbook_server.live import commands, seating, updates
 from rollbook_server.live.company import Company
+from rollbook_server.web.app import make_app
+from rollbook_server.webhooks.allowing import Allowed
+from rollbook_server.webhooks.office import PostOffice
 from tests.support import wire
 from tests.support.servers import HOST_KEY, seated
 from tests.support.wire import roll, say
@@ -31,10 +34,11 @@ async def running(folder):
     """A server in this process, where a test can tamper with it."""
     folder.mkdir(exist_ok=True)
     config = Config(folder, port=0, host_key=HOST_KEY, rate_limit=0)
-    with serving._listen(config) as listener:
+    with serving.listen(config) as listener:
         async with open_hub(config) as hub:
             hub.start()
-            server = uvicorn.Server(serving._settings(config, hub))
+            app = make_app(config, hub, PostOffice(hub, Allowed.of(())))
+            server = uvicorn.Server(serving.uvicorn_settings(app))
             task = asyncio.create_task(server._serve([listener]))
             yield f"http://127.0.0.1:{listener.getsockname()[1]}/"
             server.should_exit = True
