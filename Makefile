@@ -6,7 +6,7 @@ WEB := clients/web
 
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test faults lint install install-dev
+.PHONY: run test faults bench lint install install-dev
 
 run: install
 	@$(BIN)/rollbook serve --host $${ROLLBOOK_HOST:-0.0.0.0} $(ARGS)
@@ -19,6 +19,11 @@ test: install-dev
 faults: install-dev
 	@.ci/services
 	$(BIN)/python -m tests.faults $(ARGS)
+
+bench: $(UV) bench/node_modules
+	@.ci/services
+	@$(UV) sync --quiet --frozen --inexact --group bench --python $(BIN)/python
+	@$(BIN)/python -m bench $(ARGS)
 
 lint: install-dev
 	$(BIN)/ruff check .
@@ -35,6 +40,10 @@ install-dev: $(UV) $(WEB)/node_modules
 
 $(WEB)/node_modules: $(WEB)/package-lock.json
 	cd $(WEB) && npm ci --silent
+	@touch $@
+
+bench/node_modules: bench/package-lock.json
+	cd bench && npm ci --silent
 	@touch $@
 
 $(UV):

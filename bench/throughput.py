@@ -1,0 +1,112 @@
+"""Commands a second, CPU and latency, for Rollbook and each peer under the same load."""
+
+import json
+import sys
+from argparse import Namespace
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.figures import Findings, Samples, Target, add, by_subject
+from bench.generator import Generator, generating, percentile
+from bench.rig import HERE, cpu_seconds, note, profiled, scratch, serving
+from tests.support.servers import ROLLBOOK
+
+
+@dataclass(frozen=True)
+class System:
+    label: str
+    wire: str
+    program: list[str]
+    witness: bool = False
+
+
+SYSTEMS = {
+    "rollbook": System("Rollbook", "rollbook", ROLLBOOK),
+    "witnessed": System("Rollbook, witnessed", "rollbook", ROLLBOOK, witness=True),
+    "boardgame": System("boardgame.io", "boardgame", ["node", f"{HERE}/peers/boardgame.js"]),
+    "socketio": System(
+        "python-socketio", "socketio", [sys.executable, "-m", "bench.peers.socketio_relay"]
+    ),
+    "colyseus": System("Colyseus", "colyseus", ["node", f"{HERE}/peers/colyseus.js"]),
+    "floor": System("the floor", "floor", [sys.executable, "-m", "bench.peers.floor"]),
+}
+
+COLUMNS = {
+    "rate": "commands a second",
+    "cpu": "server CPU a command, µs",
+    "p50": "p50, ms",
+    "p99": "p99, ms",
+    "frame": "bytes a frame",
+    "rolls": "rolls, %",
+    "server": "server, % of a core",
+    "generator": "generator, % of a core",
+}
+
+_TARGETS = [
+    ("commands a second", "rate", "boardgame", 3, True),
+    ("commands a second", "rate", "socketio", 1, True),
+    ("server CPU a command, µs", "cpu", "floor", 2.5, False),
+    ("p99 to the last socket, ms", "p99", "boardgame", 0.5, False),
+]
+
+
+def measure(options: Namespace) -> Findings:
+    samples: Samples = {SYSTEMS[name].label: {} for name in options.systems}
+    with scratch() as folder:
+        view = folder / "view.json"
+        has_peers = any(SYSTEMS[name].wire != "rollbook" for name in options.systems)
+        message_bytes = _sample_rollbook(view) if has_peers else 0
+        for turn in range(options.rounds):
+            for name in options.systems[:: -1 if turn % 2 else 1]:
+                system = SYSTEMS[name]
+                note(f"  round {turn + 1}: {system.label}")
+                with (
+                    serving(program=system.program, BENCH_VIEW=view) as server,
+                    generating(server) as load,
+                ):
+                    settings = {"message_bytes": message_bytes, "witness": system.witness}
+                    load.seat(options.tables, system.wire, **settings)
+                    profile = name if system.wire == "rollbook" else ""
+                    figures = under_load(load, [server.process.pid], options, profile)
+                add(samples, system.label, **figures)
+    ours = samples.get(SYSTEMS["rollbook"].label)
+    targets = [
+        Target(f"{figure}, against {label}", ours[key], samples[label][key], bound, at_least)
+        for figure, key, peer, bound, at_least in _TARGETS
+        if ours and (label := SYSTEMS[peer].label) in samples
+    ]
+    title = f"{options.tables} tables of six; latency at {options.rate} commands a second"
+    return Findings(title, samples, by_subject(samples, "system", COLUMNS), targets)
+
+
+def under_load(
+    load: Generator, pids: list[int], options: Namespace, profile: str
+) -> dict[str, float]:
+    """Warm up, play at a steady rate, and then play flat out."""
+    load.connect()
+    load.play(options.seconds / 2)
+    steady = load.play(options.seconds, options.rate)
+    with profiled(pids[0], profile, bool(options.profile and profile)):
+        before = cpu_seconds(*pids)
+        full = load.play(options.seconds)
+        cpu = cpu_seconds(*pids) - before
+    return {
+        "rate": full.commands / full.seconds,
+        "cpu": cpu / full.commands * 1e6,
+        "p50": percentile(steady.latencies, 0.5),
+        "p99": percentile(steady.latencies, 0.99),
+        "frame": full.frame_bytes,
+        "rolls": full.rolls / full.commands * 100,
+        "server": cpu / full.seconds * 100,
+        "generator": full.generator_cpu / full.seconds * 100,
+        "generator_late": steady.generator_late,
+    }
+
+
+def _sample_rollbook(view: Path) -> int:
+    """Save a player's view and give the mean size of an update, for the peers to match."""
+    with serving() as server, generating(server) as load:
+        load.seat(1)
+        load.connect()
+        view.write_text(json.dumps(load.ask("view")))
+        return round(load.play_each(300).frame_bytes)
