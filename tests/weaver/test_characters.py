@@ -12,18 +12,25 @@ from rollbook_domain.weaver.challenges import (
     SetChallenge,
     SettleChallenge,
 )
-from rollbook_domain.weaver.characters import HeroRetired, MakeHero, RetireHero, TakePremade
-from rollbook_domain.weaver.corrections import CorrectNumber, NumberCorrected
+from rollbook_domain.weaver.characters import MakeHero, TakePremade
+from rollbook_domain.weaver.corrections import (
+    CorrectItemState,
+    CorrectNumber,
+    ItemStateCorrected,
+    NumberCorrected,
+)
 from rollbook_domain.weaver.experience import TakeImprovement, XpEarned
 from rollbook_domain.weaver.gear import BuildItem
 from rollbook_domain.weaver.hazard import EndHazardTime
 from rollbook_domain.weaver.items import ItemTag
+from rollbook_domain.weaver.kit import ItemMoved, ItemSwitched
 from rollbook_domain.weaver.ready_made import PREMADE
+from rollbook_domain.weaver.retirement import HeroRetired, RetireHero
 from rollbook_domain.weaver.settings import SETTINGS, ChangeWeaverSetting
 from rollbook_domain.weaver.state import WeaverSettings
 from rollbook_domain.weaver.tags import read_tags
 from rollbook_domain.weaver.traits import GrantTrait
-from tests.weaver.party import ARNO, FAIL
+from tests.weaver.party import ARNO, BEA, FAIL
 
 RATED = {"physique": 0, "reflex": 2, "wits": 1, "heart": -1, "spirit": 1}
 
@@ -177,3 +184,15 @@ def test_every_setting_can_be_changed_within_its_bounds(table):
     )
     table.refuses(ChangeWeaverSetting("down_at", 0), "takes 1 number from 1 to 30")
     table.refuses(ChangeWeaverSetting("path", "Skill, Feat"), "“feat” isn't one of")
+
+
+def test_the_weaver_corrects_an_items_state_without_using_an_action(table):
+    gun = table.item("Gun", "ranged_weapon", "Reload")
+    table.begin(BEA)
+    correct = CorrectItemState(ARNO, gun, "dropped", "It fell in the mud", jammed=True)
+    table.refuses(replace(correct, fuelled=False), "would need the Powered TAG")
+    table.when(correct).then(
+        ItemStateCorrected(ARNO, gun, "Gun", "It fell in the mud"),
+        ItemMoved(ARNO, gun, "Gun", "dropped"),
+        ItemSwitched(ARNO, gun, "Gun", "jammed", True),
+    )

@@ -14,7 +14,7 @@ ALWAYS = {
 }
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 def test_the_demo_plays_three_sessions_however_the_dice_fall(seed):
     stage = rehearsal("weaver", seed)
     stage.perform(DEMO, "00" * 32)

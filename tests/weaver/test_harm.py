@@ -2,12 +2,12 @@
 
 import pytest
 
-from rollbook_domain.weaver.characters import RetireHero
 from rollbook_domain.weaver.conditions import EndCondition, ImposeCondition
 from rollbook_domain.weaver.handling import HandleItem
 from rollbook_domain.weaver.harm import LongRestTaken, TakeLongRest, WoundsHealed, max_risk
 from rollbook_domain.weaver.hazard import EndHazardTime
 from rollbook_domain.weaver.moves import RollMove
+from rollbook_domain.weaver.retirement import RetireHero
 from rollbook_domain.weaver.scenes import BeginNextScene, NextSceneBegan, RiskReset
 from rollbook_domain.weaver.settings import ChangeWeaverSetting
 from tests.weaver.party import ARNO, BEA, MAJOR

@@ -3,9 +3,10 @@
 import pytest
 
 from rollbook_domain.weaver.actions import lineup
-from rollbook_domain.weaver.calls import CallForMove, DescribePlan, SeekHelp
+from rollbook_domain.weaver.calls import CallForMove, DescribePlan
 from rollbook_domain.weaver.conditions import EndCondition, ImposeCondition
 from rollbook_domain.weaver.dangers import AttackWithFoe, Endanger
+from rollbook_domain.weaver.helping import SeekHelp
 from rollbook_domain.weaver.moves import RollMove, TakeResult
 from rollbook_domain.weaver.picks import PickOption
 from rollbook_domain.weaver.questions import AnswerAsWeaver

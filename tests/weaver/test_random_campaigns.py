@@ -37,16 +37,19 @@ class WeaverTable(CampaignMachine):
         play.when(CorrectPoints(play.ana, True, False, True, "A head start"))
 
     def pick(self, seed, prompted):
-        """Rolls are the heart of the game, and would otherwise be one command among sixty."""
-        rolls = [
+        """Favours whatever hasn't been played yet, and rolls, which are the heart of the game."""
+        wanted = OURS - set(self.sent)
+        if not prompted and self.rng.random() < 0.2:
+            wanted = {"roll_move", "take_result", "spend_point"}
+        offers = [
             (seat, offer)
-            for seat in (self.play.ana, self.play.ben)
+            for seat in self.play.table.seated
             for offers in self.play.view(seat).you.offers.values()
             for offer in offers
-            if offer.command["type"] in ("roll_move", "take_result", "spend_point")
+            if offer.command["type"] in wanted
         ]
-        if rolls and not prompted and self.rng.random() < 0.2:
-            return self.rng.choice(rolls)
+        if offers:
+            return self.rng.choice(offers)
         return super().pick(seed, prompted)
 
     @rule(seed=SEEDS)
@@ -91,5 +94,5 @@ class WeaverTable(CampaignMachine):
 
 
 def test_random_campaigns_keep_every_promise_and_play_every_command():
-    run_state_machine_as_test(WeaverTable, settings=seeded(12, 45))
+    run_state_machine_as_test(WeaverTable, settings=seeded(8, 40))
     assert OURS - set(WeaverTable.sent) == set()

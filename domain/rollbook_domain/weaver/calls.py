@@ -1,4 +1,4 @@
-"""Rolls that are arranged first: the Weaver's calls, plans that await them, and pleas for help."""
+"""Rolls that are arranged first: the Weaver's calls, and the plans that await them."""
 
 from msgspec.structs import replace
 
@@ -28,8 +28,8 @@ from rollbook_domain.weaver.base import (
 from rollbook_domain.weaver.modifiers import LARGEST, Bonus
 from rollbook_domain.weaver.moves import attempt_at, automatic_offers, roll_offer
 from rollbook_domain.weaver.rolling import basis_of
-from rollbook_domain.weaver.state import Plea, RollCall, Weaver
-from rollbook_domain.weaver.terms import HeroAttribute, MoveRule, Need
+from rollbook_domain.weaver.state import RollCall, Weaver
+from rollbook_domain.weaver.terms import HeroAttribute, Need
 
 
 class RollArranged(SceneEvent, frozen=True, tag="roll_arranged"):
@@ -67,28 +67,6 @@ class RollCalledOff(SceneEvent, frozen=True, tag="roll_called_off"):
 
     def narrate(self, name: Names) -> str:
         return f"{name(self.character)} doesn't roll after all."
-
-
-class HelpSought(SceneEvent, frozen=True, tag="help_sought"):
-    character: str
-    helper: str
-    move: str
-
-    def evolve(self, game: Weaver) -> Weaver:
-        return replace(game, pleas=put(game.pleas, self.helper, Plea(self.character, self.move)))
-
-    def narrate(self, name: Names) -> str:
-        return f"{name(self.character)} asks {name(self.helper)} for help with {name(self.move)}."
-
-
-class HelpWithheld(SceneEvent, frozen=True, tag="help_withheld"):
-    helper: str
-
-    def evolve(self, game: Weaver) -> Weaver:
-        return replace(game, pleas=drop(game.pleas, self.helper))
-
-    def narrate(self, name: Names) -> str:
-        return f"{name(self.helper)} doesn't help."
 
 
 class DescribePlan(HeroCommand, frozen=True, tag="describe_plan"):
@@ -178,53 +156,6 @@ class CallOffRoll(HeroCommand, frozen=True, tag="call_off_roll"):
         turn.emit(RollCalledOff(self.character))
 
 
-def _helpers(game: Weaver, character: str) -> list[str]:
-    return [
-        key for key in game.standing(game.characters) if key != character and key not in game.pleas
-    ]
-
-
-def _helpable(game: Weaver) -> dict[str, MoveRule]:
-    return {
-        k: rule for k, rule in game.moves.items() if rule.attributes and Need.PLEA not in rule.needs
-    }
-
-
-class SeekHelp(HeroCommand, frozen=True, tag="seek_help"):
-    """Ask another character to Help with a move, before rolling it."""
-
-    helper: Id
-    move: Id
-
-    def decide(self, turn: Play) -> None:
-        self.hero(turn)
-        rule = move_named(turn.game, self.move)
-        if self.move not in _helpable(turn.game):
-            raise Refusal(f"There is no helping with {rule.name}.")
-        if self.helper not in _helpers(turn.game, self.character):
-            raise Refusal("Ask another character, one who is up and hasn't been asked already.")
-        turn.emit(HelpSought(self.character, self.helper, self.move))
-
-    @classmethod
-    def form(cls, form: Asking) -> None:
-        form.choice(
-            "helper", "Whom", people(form.table.cast, _helpers(form.game, form.given["character"]))
-        )
-        form.choice(
-            "move", "With what", [Option(k, rule.name) for k, rule in _helpable(form.game).items()]
-        )
-
-
-class WithholdHelp(HeroCommand, frozen=True, tag="withhold_help"):
-    """Turn down a plea for help."""
-
-    def decide(self, turn: Play) -> None:
-        self.hero(turn)
-        if self.character not in turn.game.pleas:
-            raise Refusal(f"Nobody has asked {turn.name(self.character)} for help.")
-        turn.emit(HelpWithheld(self.character))
-
-
 def _call(game: Weaver, cast: Cast, key: str, call: RollCall) -> Shown:
     about, name, rule = f"call-{key}", cast[key].name, game.moves[call.move]
     if not call.called_by:
@@ -256,17 +187,6 @@ def _call(game: Weaver, cast: Cast, key: str, call: RollCall) -> Shown:
     yield Menu(about, key, (CallOffRoll.offer("Call it off", instant=True, character=key),))
 
 
-def _plea(game: Weaver, cast: Cast, helper: str, plea: Plea) -> Shown:
-    about, title = (
-        f"plea-{helper}",
-        f"{cast[plea.character].name} asks {cast[helper].name} for help",
-    )
-    yield Prompt(about, helper, title, f"With {game.moves[plea.move].name}. Say how you help.")
-    attempt = attempt_at(game, cast, helper, "help")
-    roll = [roll_offer(game, attempt, "Help", primary=True)] if attempt else []
-    yield Menu(about, helper, (*roll, WithholdHelp.offer("Don't", instant=True, character=helper)))
-
-
 def _plans(game: Weaver, cast: Cast, key: str) -> Shown:
     for move, rule in game.moves.items():
         if rule.weaver_picks and attempt_at(game, cast, key, move):
@@ -286,19 +206,12 @@ def _offers(game: Weaver, cast: Cast) -> Shown:
         yield Menu(
             key, THE_GM, (CallForMove.offer("Call for a roll", group="weaver", character=key),)
         )
-        if _helpers(game, key):
-            yield Menu(key, key, (SeekHelp.offer("Ask for help", group="free", character=key),))
-        yield from (
-            _call(game, cast, key, game.calls[key])
-            if key in game.calls
-            else _plans(game, cast, key)
-        )
-    for helper, plea in game.pleas.items():
-        yield from _plea(game, cast, helper, plea)
+        call = game.calls.get(key)
+        yield from _call(game, cast, key, call) if call else _plans(game, cast, key)
 
 
 FEATURE = Feature(
-    commands=[DescribePlan, CallForMove, CallOffRoll, SeekHelp, WithholdHelp],
-    events=[RollArranged, RollCalledOff, HelpSought, HelpWithheld],
+    commands=[DescribePlan, CallForMove, CallOffRoll],
+    events=[RollArranged, RollCalledOff],
     offers=from_game(_offers),
 )

@@ -1,4 +1,4 @@
-"""Making a character, and retiring one."""
+"""Making a character, from scratch or ready-made."""
 
 from collections.abc import Iterable
 from typing import Annotated
@@ -7,14 +7,14 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from rollbook_domain.core.forms import Option
-from rollbook_domain.core.maps import drop, put
+from rollbook_domain.core.maps import put
 from rollbook_domain.core.messages import Command
-from rollbook_domain.core.offers import ANYONE, THE_GM, Menu
+from rollbook_domain.core.offers import ANYONE, Menu
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.core.ruleset import Feature
-from rollbook_domain.core.story import Line, Mark, Names
+from rollbook_domain.core.story import Names
 from rollbook_domain.core.values import Id, Name, Phrase, counted, listed, one_line, required
-from rollbook_domain.table.cast import CastLeft, CastReturned, join_cast
+from rollbook_domain.table.cast import join_cast
 from rollbook_domain.weaver.base import (
     Asking,
     Cast,
@@ -22,23 +22,16 @@ from rollbook_domain.weaver.base import (
     Play,
     Shown,
     WeaverEvent,
-    WeaverOnly,
     from_game,
-    newest,
     require_room,
     sentence,
     signed,
 )
-from rollbook_domain.weaver.conditions import let_go
-from rollbook_domain.weaver.experience import next_step
 from rollbook_domain.weaver.ready_made import PREMADE
 from rollbook_domain.weaver.state import (
     Hero,
-    HeroFate,
     HeroTrait,
     PathStep,
-    Retiree,
-    SessionChallenge,
     Weaver,
     WeaverSettings,
 )
@@ -46,19 +39,10 @@ from rollbook_domain.weaver.terms import HeroAttribute
 from rollbook_domain.weaver.traits import SUGGESTED_TRAITS, HeroTraitSet
 
 MOST_CHARACTERS = 50
-MOST_RETIRED = 50
 LOWEST_RATING, HIGHEST_RATING = -5, 9
 MOST_STARTING = 6
 
 TraitNames = Annotated[tuple[Name, ...], Meta(max_length=MOST_STARTING)]
-
-FATES = {
-    HeroFate.ALLY: "stays on as an ally of the team",
-    HeroFate.LEGEND: "passes into legend",
-    HeroFate.ANTAGONIST: "turns against the team",
-    HeroFate.ANONYMITY: "slips away to a quiet life",
-    HeroFate.DEAD: "dies",
-}
 
 
 class HeroMade(WeaverEvent, frozen=True, tag="character_made"):
@@ -87,49 +71,6 @@ class HeroDescribed(WeaverEvent, frozen=True, tag="character_described"):
 
     def narrate(self, name: Names) -> str:
         return f"{name(self.character)} is described anew. {self.concept}".strip()
-
-
-class HeroRetired(WeaverEvent, frozen=True, tag="character_retired"):
-    character: str
-    fate: HeroFate
-
-    def evolve(self, game: Weaver) -> Weaver:
-        key = self.character
-        retired = put(game.retired, key, Retiree(self.fate, game.characters[key]))
-        return replace(
-            game.settled(),
-            characters=drop(game.characters, key),
-            retired=newest(retired, MOST_RETIRED),
-            latest=drop(game.settled().latest, key),
-            picks=drop(game.picks, key),
-            calls=drop(game.calls, key),
-            pleas={h: plea for h, plea in game.pleas.items() if key not in (h, plea.character)},
-            dangers={d: danger for d, danger in game.dangers.items() if danger.target != key},
-        )
-
-    def narrate(self, name: Names) -> Line:
-        mark = Mark.DEATH if self.fate is HeroFate.DEAD else Mark.PHASE
-        return Line(f"{name(self.character)} {FATES[self.fate]}.", mark)
-
-
-class HeroReturned(WeaverEvent, frozen=True, tag="character_returned"):
-    character: str
-
-    def evolve(self, game: Weaver) -> Weaver:
-        key = self.character
-        hero = replace(
-            game.retired[key].sheet,
-            risk=0,
-            conditions=(),
-            modifiers={},
-            challenge=SessionChallenge(),
-        )
-        return replace(
-            game, characters=put(game.characters, key, hero), retired=drop(game.retired, key)
-        )
-
-    def narrate(self, name: Names) -> str:
-        return f"{name(self.character)} returns to the story."
 
 
 def _make(
@@ -252,46 +193,6 @@ class DescribeHero(HeroCommand, frozen=True, tag="describe_character"):
         form.text("concept", "Who they are", form.game.characters[form.given["character"]].concept)
 
 
-class RetireHero(HeroCommand, frozen=True, tag="retire_character"):
-    """Retire a character at the end of the path. The Weaver can at any time, and rules on death."""
-
-    fate: HeroFate
-    confirmed: bool = False
-
-    def decide(self, turn: Play) -> None:
-        hero, name = self.hero(turn), turn.name(self.character)
-        if self.fate is HeroFate.DEAD:
-            turn.require_gm("Death is the Weaver's call.")
-        if next_step(turn.game.settings, hero):
-            turn.require_gm(f"{name} can retire at the end of the path, or if the Weaver says so.")
-        turn.confirm(self.confirmed, f"{name} {FATES[self.fate]}, and leaves play.")
-        let_go(turn, self.character)
-        turn.emit(HeroRetired(self.character, self.fate))
-        turn.emit(CastLeft(self.character))
-
-    @classmethod
-    def form(cls, form: Asking) -> None:
-        fates = [
-            Option(f, text.capitalize())
-            for f, text in FATES.items()
-            if form.is_gm or f is not HeroFate.DEAD
-        ]
-        form.choice("fate", f"{form.table.cast[form.given['character']].name}…", fates)
-
-
-class ReturnHero(WeaverOnly, frozen=True, tag="return_character"):
-    """Bring a retired or dead character back into play."""
-
-    character: Id
-
-    def decide(self, turn: Play) -> None:
-        if self.character not in turn.game.retired:
-            raise Refusal("That isn't a retired character.")
-        require_room(turn.game.characters, MOST_CHARACTERS, "characters in play")
-        turn.emit(CastReturned(self.character))
-        turn.emit(HeroReturned(self.character))
-
-
 _NEW = Menu(
     "new_character",
     ANYONE,
@@ -310,16 +211,12 @@ _NEW = Menu(
 def _offers(game: Weaver, cast: Cast) -> Shown:
     if len(game.characters) < MOST_CHARACTERS:
         yield _NEW
-        for key in game.retired:
-            yield Menu(key, THE_GM, (ReturnHero.offer("Bring back", instant=True, character=key),))
-    for key, hero in game.characters.items():
+    for key in game.characters:
         yield Menu(key, key, (DescribeHero.offer("Describe", group="manage", character=key),))
-        by = THE_GM if next_step(game.settings, hero) else key
-        yield Menu(key, by, (RetireHero.offer("Leave the story", group="manage", character=key),))
 
 
 FEATURE = Feature(
-    commands=[MakeHero, TakePremade, DescribeHero, RetireHero, ReturnHero],
-    events=[HeroMade, HeroDescribed, HeroRetired, HeroReturned],
+    commands=[MakeHero, TakePremade, DescribeHero],
+    events=[HeroMade, HeroDescribed],
     offers=from_game(_offers),
 )

@@ -1,23 +1,22 @@
 """The Weaver's corrections: any number on a sheet, a foe or an item, with a reason."""
 
 from enum import StrEnum
+from typing import Literal
 
 from rollbook_domain.core.forms import Option
 from rollbook_domain.core.maps import put
 from rollbook_domain.core.offers import THE_GM, Menu
 from rollbook_domain.core.refusals import Refusal
-from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.ruleset import Feature, Look
 from rollbook_domain.core.story import Names
 from rollbook_domain.core.values import Change, Id, Phrase, listed, required
 from rollbook_domain.weaver.actions import ActionRegained, hazard_of
 from rollbook_domain.weaver.base import (
     Asking,
-    Cast,
     Play,
     Shown,
     WeaverEvent,
     WeaverOnly,
-    from_game,
     hero_named,
     member_named,
     sentence,
@@ -26,9 +25,10 @@ from rollbook_domain.weaver.base import (
 from rollbook_domain.weaver.characters import HIGHEST_RATING, LOWEST_RATING
 from rollbook_domain.weaver.conditions import let_go
 from rollbook_domain.weaver.dangers import MOST_DAMAGE
+from rollbook_domain.weaver.handling import move_item
 from rollbook_domain.weaver.harm import max_risk
-from rollbook_domain.weaver.items import COUNTERS
-from rollbook_domain.weaver.kit import item_named
+from rollbook_domain.weaver.items import COUNTERS, ItemPlace, TaggedItem
+from rollbook_domain.weaver.kit import ItemSwitched, KitEvent, item_named
 from rollbook_domain.weaver.state import Adversary, Weaver
 from rollbook_domain.weaver.terms import HeroAttribute
 
@@ -153,6 +153,56 @@ class CorrectNumber(WeaverOnly, frozen=True, tag="correct_number"):
         form.text("reason", "Why", required=True)
 
 
+class ItemStateCorrected(KitEvent, frozen=True, tag="item_state_corrected"):
+    reason: str
+
+    def narrate(self, name: Names) -> str:
+        return f"The Weaver corrects {name(self.character)}'s {self.name}: {sentence(self.reason)}"
+
+
+_Switch = Literal["jammed", "built_up", "fuelled"]
+# Each switch of an item, with the TAG that it belongs to and its label.
+_SWITCHES: dict[_Switch, tuple[str, str]] = {
+    "jammed": ("Reload", "Jammed"),
+    "built_up": ("Slow", "Built up"),
+    "fuelled": ("Powered", "Fuelled"),
+}
+
+
+class CorrectItemState(WeaverOnly, frozen=True, tag="correct_item_state"):
+    """Set where an item is, and whether it is jammed, built up or fuelled, with no action used."""
+
+    character: Id
+    item: Id
+    place: ItemPlace
+    reason: Phrase
+    jammed: bool | None = None
+    built_up: bool | None = None
+    fuelled: bool | None = None
+
+    def decide(self, turn: Play) -> None:
+        item = item_named(hero_named(turn.game, self.character), self.item)
+        it = (self.character, self.item, item.name)
+        turn.emit(ItemStateCorrected(*it, required(self.reason, "Say why, for the record.")))
+        if self.place is not item.place:
+            move_item(turn, self.character, self.item, self.place)
+        for switch, (tag, _) in _SWITCHES.items():
+            on, now = getattr(self, switch), turn.game.characters[self.character].gear[self.item]
+            if on not in (None, getattr(now, switch)):
+                if not item.has(tag):
+                    raise Refusal(f"{item.name} would need the {tag} TAG for that.")
+                turn.emit(ItemSwitched(*it, switch, on))
+
+    @classmethod
+    def form(cls, form: Asking) -> None:
+        item = form.game.characters[form.given["character"]].gear[form.given["item"]]
+        form.member("place", "Where it is", ItemPlace, item.place)
+        for switch, (tag, label) in _SWITCHES.items():
+            if item.has(tag):
+                form.toggle(switch, label, getattr(item, switch))
+        form.text("reason", "Why", required=True)
+
+
 class RestoreAction(WeaverOnly, frozen=True, tag="restore_action"):
     """Give someone this round's action back."""
 
@@ -165,26 +215,36 @@ class RestoreAction(WeaverOnly, frozen=True, tag="restore_action"):
         turn.emit(ActionRegained(self.member))
 
 
-def _offers(game: Weaver, cast: Cast) -> Shown:
-    for member in game.everyone:
-        offers = [CorrectNumber.offer("Correct a number", group="weaver", member=member)]
-        if game.hazard and member in game.hazard.acted:
+def _item_menus(member: str, gear: dict[str, TaggedItem]) -> list[Menu]:
+    menus = []
+    for key, item in gear.items():
+        offers = [
+            CorrectItemState.offer("Correct its state", group="manage", character=member, item=key)
+        ]
+        if any(map(item.has, COUNTERS.values())):
             offers.append(
-                RestoreAction.offer(
-                    "Restore the action", group="weaver", instant=True, member=member
-                )
+                CorrectNumber.offer("Correct a number", group="manage", member=member, item=key)
             )
-        yield Menu(member, THE_GM, tuple(offers))
+        menus.append(Menu(key, THE_GM, tuple(offers)))
+    return menus
+
+
+def _menu(member: str, acted: bool) -> Menu:
+    correct = CorrectNumber.offer("Correct a number", group="weaver", member=member)
+    restore = RestoreAction.offer("Restore the action", group="weaver", instant=True, member=member)
+    return Menu(member, THE_GM, (correct, restore) if acted else (correct,))
+
+
+def _offers(look: Look[Weaver]) -> Shown:
+    game = look.game
+    for member in game.everyone:
+        yield look.memo(_menu, member, game.hazard is not None and member in game.hazard.acted)
     for member, hero in game.characters.items():
-        for key, item in hero.gear.items():
-            if any(tag.name in COUNTERS.values() for tag in item.tags):
-                yield Menu(
-                    key,
-                    THE_GM,
-                    (CorrectNumber.offer("Correct", group="manage", member=member, item=key),),
-                )
+        yield from look.memo(_item_menus, member, hero.gear)
 
 
 FEATURE = Feature(
-    commands=[CorrectNumber, RestoreAction], events=[NumberCorrected], offers=from_game(_offers)
+    commands=[CorrectNumber, CorrectItemState, RestoreAction],
+    events=[NumberCorrected, ItemStateCorrected],
+    offers=_offers,
 )

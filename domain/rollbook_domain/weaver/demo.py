@@ -8,7 +8,7 @@ from rollbook_domain.core.messages import Command
 from rollbook_domain.core.offers import Offer
 from rollbook_domain.table.sessions import EndSession, StartSession
 from rollbook_domain.weaver.actions import hazard_of, whose_turn
-from rollbook_domain.weaver.calls import CallForMove, SeekHelp
+from rollbook_domain.weaver.calls import CallForMove
 from rollbook_domain.weaver.challenges import (
     CloseQuandary,
     PoseQuandary,
@@ -29,6 +29,7 @@ from rollbook_domain.weaver.hazard import (
     SetResolutionOrder,
     SpendAction,
 )
+from rollbook_domain.weaver.helping import SeekHelp
 from rollbook_domain.weaver.items import DamageClass
 from rollbook_domain.weaver.moves import RollMove
 from rollbook_domain.weaver.questions import AnswerAsWeaver

@@ -100,17 +100,19 @@ class HandleItem(HeroCommand, frozen=True, tag="handle_item"):
                 kind = next(kind for kind in ARMOR_SIZE if kind is not item.kind)
                 turn.emit(ArmorAdapted(*it, kind, ARMOR_SIZE[kind]))
             case _:
-                self._move(turn, item, _PLACES[self.how])
+                move_item(turn, self.character, self.item, _PLACES[self.how])
 
-    def _move(self, turn: Play, item: TaggedItem, place: ItemPlace) -> None:
-        character, equipping = self.character, place is ItemPlace.EQUIPPED
-        for key, other in turn.game.characters[character].gear.items():
-            if equipping and item.displaces(other):
-                turn.emit(ItemMoved(character, key, other.name, ItemPlace.STORED))
-        turn.emit(ItemMoved(character, self.item, item.name, place))
-        if item.kind in WEAPONS and (equipping or item.equipped):
-            lose_aim(turn, character)
-            relieve(turn, character, terms.DISARMED)
+
+def move_item(turn: Play, character: str, key: str, place: ItemPlace) -> None:
+    gear, equipping = turn.game.characters[character].gear, place is ItemPlace.EQUIPPED
+    item = gear[key]
+    for other_key, other in gear.items():
+        if equipping and item.displaces(other):
+            turn.emit(ItemMoved(character, other_key, other.name, ItemPlace.STORED))
+    turn.emit(ItemMoved(character, key, item.name, place))
+    if item.kind in WEAPONS and (equipping or item.equipped):
+        lose_aim(turn, character)
+        relieve(turn, character, terms.DISARMED)
 
 
 def _menus(key: str, gear: dict[str, TaggedItem], in_hazard: bool, has_hands: bool) -> list[Menu]:

@@ -6,7 +6,6 @@ from rollbook_domain.core.ruleset import Look
 from rollbook_domain.core.story import Names
 from rollbook_domain.weaver.actions import lineup, whose_turn
 from rollbook_domain.weaver.base import Cast
-from rollbook_domain.weaver.characters import FATES
 from rollbook_domain.weaver.harm import max_risk, working
 from rollbook_domain.weaver.items import (
     COUNTERS,
@@ -20,6 +19,7 @@ from rollbook_domain.weaver.items import (
 from rollbook_domain.weaver.kit import is_skilled, overload, slots
 from rollbook_domain.weaver.modifiers import describe, modifiers_of
 from rollbook_domain.weaver.retcon import RETCON_TOTAL
+from rollbook_domain.weaver.retirement import FATES
 from rollbook_domain.weaver.state import (
     Adversary,
     Combatant,

@@ -1,19 +1,12 @@
-import { Card, Cards, Member, Offers, offersOf, signed, Take, titled } from "../kit";
+import { Card, Cards, Member, Offers, offersOf, signed, Take } from "../kit";
 import { gradeOf } from "../kit/Stakes";
 import { percent } from "../kit/words";
 import type { Offer, Stakes } from "../protocol";
 import { Item } from "./Gear";
-import { type Game, type Hero, useWeaver } from "./game";
+import { type Hero, useWeaver } from "./game";
+import { type Move, MoveList, rolledWith } from "./MoveList";
 import { Points } from "./Points";
 import { Vitals } from "./Vitals";
-
-type Move = Game["moves"][string];
-
-export function rolledWith({ attributes, weaver_picks }: Move): string {
-  if (weaver_picks) return "The Weaver picks";
-  if (attributes.length > 2) return "Any attribute";
-  return attributes.map(titled).join(" or ") || "No roll";
-}
 
 function Odds({ stakes }: { stakes: Stakes }) {
   const possible = stakes.odds.filter(({ chance }) => chance > 0);
@@ -29,12 +22,12 @@ function Odds({ stakes }: { stakes: Stakes }) {
 function MoveTile({ move, offer }: { move: Move; offer: Offer }) {
   const { stakes } = offer;
   const bonus = stakes && signed(Number(stakes.terms.bonus));
-  const chance = stakes && `${percent(1 - (stakes.odds[0]?.chance ?? 0))} to succeed`;
+  const chance = stakes && percent(1 - (stakes.odds[0]?.chance ?? 0));
   return (
     <Take
       offer={offer}
       class="wv-tile"
-      label={[move.name, bonus, chance].filter(Boolean).join(", ")}
+      label={[move.name, bonus, chance && `${chance} to succeed`].filter(Boolean).join(", ")}
     >
       <strong class="spread">
         {move.name} <b>{bonus}</b>
@@ -49,13 +42,16 @@ function MoveTile({ move, offer }: { move: Move; offer: Offer }) {
 export function MovePicker({ id, sheet }: Hero) {
   const { view, game } = useWeaver();
   const offers = offersOf(view, id, "move");
+  // In a fight its moves come first, and otherwise last.
+  const fighting = game.hazard !== null || Object.keys(game.foes).length > 0;
+  const rank = (move: Move) => Number(move.fighting !== fighting);
   const moves = Object.entries(game.moves)
     .map(([key, move]) => ({
       key,
       move,
       offer: offers.find(({ command }) => command.move === key),
     }))
-    .sort((one, other) => Number(other.move.fighting) - Number(one.move.fighting));
+    .sort((one, other) => rank(one.move) - rank(other.move));
   const closed = moves.filter(({ offer }) => !offer).map(({ move }) => move.name);
   const waits = game.hazard && game.hazard.turn !== id;
   const handy = Object.entries(sheet.gear).filter(([, item]) => item.damage !== null);
@@ -66,13 +62,21 @@ export function MovePicker({ id, sheet }: Hero) {
         <Offers about={id} group={["automatic", "free"]} small />
       </Member>
       <Card title="Moves" wide>
-        {waits && <p class="hint">Out of turn, only reactions and free acts are open.</p>}
+        <p class="hint">
+          {waits
+            ? "Out of turn, only reactions and free acts are open."
+            : "Each shows your bonus and your chance of success."}
+        </p>
         <div class="wv-tiles">
           {moves.map(
             ({ key, move, offer }) => offer && <MoveTile key={key} move={move} offer={offer} />,
           )}
         </div>
         {!waits && closed.length > 0 && <p class="hint">Not open now: {closed.join(", ")}.</p>}
+        <details class="wv-fold">
+          <summary>What each move does</summary>
+          <MoveList />
+        </details>
       </Card>
       {handy.length > 0 && (
         <Card title="Weapons">

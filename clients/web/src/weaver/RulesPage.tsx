@@ -1,36 +1,15 @@
 /** The Weaver's settings, and every move with its results. */
 import { Card, Cards, Offers, offersOf, Take } from "../kit";
 import { useWeaver } from "./game";
-import { RESULTS } from "./LatestRolls";
-import { rolledWith } from "./MovePicker";
+import { MoveList } from "./MoveList";
 
 export function RulesPage() {
-  const { view, game } = useWeaver();
+  const { view } = useWeaver();
   const settings = offersOf(view, "rules");
   return (
     <Cards>
       <Card title="Moves" aside={<Offers about="moves" small />}>
-        <ul class="lines">
-          {Object.entries(game.moves).map(([id, move]) => (
-            <li key={id}>
-              <details class="wv-fold">
-                <summary>
-                  {move.name} <small>{rolledWith(move)}</small>
-                </summary>
-                <p class="wv-goal">{move.trigger}</p>
-                {Object.entries(move.results).map(
-                  ([band, text]) =>
-                    text && (
-                      <p key={band} class="hint">
-                        <b class="wv-tag">{RESULTS[band]}</b> {text}
-                      </p>
-                    ),
-                )}
-                {move.added && <Offers about={id} small />}
-              </details>
-            </li>
-          ))}
-        </ul>
+        <MoveList />
       </Card>
       {settings.length > 0 && (
         <Card title="Settings">

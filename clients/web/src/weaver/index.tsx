@@ -18,5 +18,5 @@ function pages({ you }: View): Page[] {
 export default {
   pages,
   banner: () => <LatestRolls />,
-  status: ({ game }) => (game.hazard ? `Hazard Time, round ${game.hazard.round}` : game.scene),
+  status: ({ game }) => (game.hazard ? `Round ${game.hazard.round}` : game.scene),
 } satisfies Game<View["game"]>;
