@@ -6,6 +6,7 @@ import "./styles/forms.css";
 import "./styles/lobby.css";
 import "./styles/table.css";
 import "./styles/feed.css";
+import "./post/post.css";
 import "./styles/layouts.css";
 import "./replay/timeline.css";
 import "./audit/audit.css";

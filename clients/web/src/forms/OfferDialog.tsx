@@ -4,6 +4,7 @@ import { Dialog } from "../kit/Dialog";
 import { useWork } from "../kit/hooks";
 import { Icon } from "../kit/Icon";
 import { Stakes } from "../kit/Stakes";
+import { keepForm, sendingForm } from "../post/forms";
 import type { Answers, Draft, Offer, Preview } from "../protocol";
 import { type Table, useTable, useView } from "../table/table";
 import { Drafting } from "./drafting";
@@ -49,7 +50,9 @@ export function OfferDialog({ offer, answers }: { offer: Offer; answers: Answers
   }, [drawn]);
 
   const close = () => {
-    if (table.taking.value?.offer === offer) table.taking.value = null;
+    if (table.taking.value?.offer !== offer) return;
+    table.taking.value = null;
+    keepForm(table);
   };
   async function submit() {
     const { command, preview } = await drafting.settled();
@@ -59,7 +62,8 @@ export function OfferDialog({ offer, answers }: { offer: Offer; answers: Answers
       throw new Error(preview.problem.message);
     }
     const dice = preview.stakes && { terms: preview.stakes.terms, faces: parseFaces(faces) };
-    if (await table.perform(command, dice ?? undefined, preview.warning)) close();
+    const send = () => table.perform(command, dice ?? undefined, preview.warning);
+    if (await sendingForm(table, send)) close();
   }
 
   const failure = sending.problem || drafting.problem.value;
@@ -92,6 +96,7 @@ export function OfferDialog({ offer, answers }: { offer: Offer; answers: Answers
             onAnswer={(value) => {
               sending.clear();
               drafting.answer(field, value);
+              keepForm(table, { offer, answers: drafting.answers.value });
             }}
           />
         ))}

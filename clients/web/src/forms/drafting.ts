@@ -7,7 +7,7 @@ const TYPING_PAUSE_MS = 200;
 
 export class Drafting {
   readonly problem = signal("");
-  private readonly answers = signal<Answers>({});
+  readonly answers = signal<Answers>({});
   private readonly drawn = signal<{ draft: Draft; from: Answers } | null>(null);
   readonly draft = computed(() => this.drawn.value?.draft);
   /** The draft doesn't yet reflect the latest answers. */

@@ -28,18 +28,19 @@ export function refusalIn(status: number, answer: unknown): Refusal {
   return new Refusal(status, (answer as Partial<Failure> | null)?.error ?? UNREACHABLE);
 }
 
-/** A GET or, given a body, a POST. */
+/** Unless told otherwise, a GET or, given a body, a POST. */
 export async function request<T>(
   path: string,
   token?: string,
   body?: object,
   patience = PATIENCE_MS,
+  method = body ? "POST" : "GET",
 ): Promise<T> {
   let response: Response;
   let answer: unknown;
   try {
     response = await fetch(`api/v1/${path}`, {
-      method: body ? "POST" : "GET",
+      method,
       headers: {
         ...(token && { Authorization: `Bearer ${token}` }),
         ...(body && { "Content-Type": "application/json" }),

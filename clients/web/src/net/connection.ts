@@ -29,6 +29,12 @@ const SILENCE_MS = 2.5 * HEARTBEAT_MS;
 const LONGEST_PAUSE_MS = 3000;
 const RETRY_MS = 2000;
 
+/** Keeps each command until it is answered, for a page that is closed before then. */
+export interface Shelf {
+  hold(id: string, order: Order, inCup?: boolean): void;
+  release(id: string): void;
+}
+
 interface Unanswered {
   order: Order;
   resolve(seq: number): void;
@@ -61,6 +67,7 @@ export class Connection {
   constructor(
     private readonly dial: () => WebSocket,
     private readonly greeting: () => Omit<Hello, "type" | "after">,
+    readonly shelf?: Shelf,
   ) {}
 
   /** A listener hears each frame once the view has taken it in. */
@@ -80,10 +87,13 @@ export class Connection {
     this.expectWord();
   }
 
+  get heardLately(): boolean {
+    return Date.now() - this.heardAt <= HEARTBEAT_MS + 1000;
+  }
+
   /** After a sleep the socket may look open and be dead. */
   wake(): void {
-    const late = Date.now() - this.heardAt > HEARTBEAT_MS + 1000;
-    if (late || this.status.value === "lost") this.connect();
+    if (!this.heardLately || this.status.value === "lost") this.connect();
   }
 
   stop(): void {
@@ -94,6 +104,7 @@ export class Connection {
   /** Gives the entry's seq once the view shows it, however many reconnections that takes. */
   send(order: Order, id = randomHex(12)): Promise<number> {
     return new Promise((resolve, reject) => {
+      this.shelf?.hold(id, order);
       this.unanswered.set(id, { order, resolve, reject });
       this.transmit(id);
     });
@@ -183,6 +194,7 @@ export class Connection {
   private answered(id: string): Unanswered | undefined {
     const waiting = this.unanswered.get(id);
     this.unanswered.delete(id);
+    this.shelf?.release(id);
     this.trouble.value = "";
     return waiting;
   }

@@ -1,7 +1,7 @@
 /** Sends rolls, each with this device's nonce. */
 import type { Vigil } from "../proof/vigil";
 import type { Command, Stakes } from "../protocol";
-import { Refusal } from "./api";
+import { Refusal, randomHex } from "./api";
 import type { Connection } from "./connection";
 
 /** Times that the seat's other tabs and devices may get a roll in first. */
@@ -23,30 +23,36 @@ export class Cup {
   ) {}
 
   /** Rolls wait their turn, since each answers the commitment made by the one before. */
-  roll(command: Command, { terms, faces }: Throw): Promise<number> {
-    const send = () =>
-      faces ? this.connection.send({ command, terms, faces }) : this.draw(command, terms);
+  roll(command: Command, { terms, faces }: Throw, id = randomHex(12)): Promise<number> {
+    const order = { command, terms, faces };
+    this.connection.shelf?.hold(id, order, true);
+    const send = () => (faces ? this.connection.send(order, id) : this.draw(id, command, terms));
     const rolled = this.inFlight.then(send, send);
     this.inFlight = rolled;
     return rolled;
   }
 
-  private async draw(command: Command, terms: Throw["terms"], tries = 0): Promise<number> {
+  private async draw(
+    id: string,
+    command: Command,
+    terms: Throw["terms"],
+    tries = 0,
+  ): Promise<number> {
     const { connection, vigil } = this;
     await this.caughtUp();
     const { seat = "", commitment } = connection.view.value?.you ?? {};
-    if (!commitment) return connection.send({ command, terms });
+    if (!commitment) return connection.send({ command, terms }, id);
     const roll = { command, terms: terms ?? null };
     const after = connection.seq.value;
     const nonce = vigil.use((device) => device.nonceFor(seat, commitment, after, roll));
     try {
-      const seq = await connection.send({ command, terms, commitment, nonce });
+      const seq = await connection.send({ command, terms, commitment, nonce }, id);
       vigil.later((device) => device.answered(nonce, roll, seq));
       return seq;
     } catch (error) {
       vigil.later((device) => device.answered(nonce, roll, null));
       const stale = error instanceof Refusal && error.code === "stale_commitment";
-      if (stale && tries < MOST_STALE) return this.draw(command, terms, tries + 1);
+      if (stale && tries < MOST_STALE) return this.draw(id, command, terms, tries + 1);
       throw error;
     }
   }

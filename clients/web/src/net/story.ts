@@ -5,6 +5,7 @@ import { messageOf } from "./api";
 
 export const PAGE = 50;
 export const MOST_SHOWN = 250;
+const LEAD_IN = 10;
 const BRIEF = "&brief=1";
 
 /** A move or a stroke on a board. A replay tells it, and the live feed doesn't. */
@@ -41,6 +42,17 @@ export class Story {
       this.passages.value = page.passages;
       this.hasEarlier.value = page.more !== null;
       this.hasLater.value = false;
+    });
+  }
+
+  /** Shows what followed an entry, with a little of what led up to it. */
+  openAt(seq: number): Promise<void> {
+    return this.turn(`&after=${Math.max(0, seq - LEAD_IN)}${BRIEF}`, (page) => {
+      this.until = undefined;
+      this.following = false;
+      this.passages.value = page.passages;
+      this.hasEarlier.value = seq > LEAD_IN;
+      this.hasLater.value = page.more !== null;
     });
   }
 

@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { Problem } from "../kit/Card";
 import { Icon } from "../kit/Icon";
+import { LeftOff } from "../post/SinceYouLeft";
 import type { Passage } from "../protocol";
 import { Erase } from "../safety/Erase";
 import { PassageView } from "./PassageView";
@@ -36,7 +37,7 @@ function Told({ passage, mayUndo }: { passage: Passage; mayUndo: boolean }) {
 }
 
 export function Feed() {
-  const { story, past } = useTable();
+  const { story, past, bookmark } = useTable();
   const { you } = useView();
   const scroller = useRef<HTMLDivElement>(null);
   const place = useRef<{ element: HTMLElement; offset: number } | null>(null);
@@ -57,7 +58,7 @@ export function Feed() {
     lastTop.current = feed.scrollTop;
     setAway(!story.following);
   }
-  useLayoutEffect(holdPlace, [passages]);
+  useLayoutEffect(holdPlace, [passages, bookmark.absence.value]);
   useLayoutEffect(() => {
     const observer = new ResizeObserver(holdPlace);
     observer.observe(scroller.current as HTMLElement);
@@ -79,6 +80,10 @@ export function Feed() {
     if (atFoot && story.hasLater.value) void story.later();
   }
 
+  const left = bookmark.absence.value?.after ?? Infinity;
+  // If the feed begins after that, the divider's place is further back.
+  const reaches = (passages[0]?.seq ?? 0) <= left + 1;
+  const firstNew = reaches && passages.find(({ seq }) => seq > left);
   const mayUndo = ({ undoable, struck, seat }: Passage) =>
     Boolean(live && undoable && !struck && (you.role === "gm" || seat === you.seat));
   return (
@@ -91,12 +96,14 @@ export function Feed() {
           </button>
         )}
         <ol aria-label="Feed">
-          {passages.map(
-            (passage) =>
+          {passages
+            .flatMap((passage) => [
+              passage === firstNew && <LeftOff key="left" />,
               passage.lines.length > 0 && (
                 <Told key={passage.seq} passage={passage} mayUndo={mayUndo(passage)} />
               ),
-          )}
+            ])
+            .filter(Boolean)}
         </ol>
         <Problem text={story.problem.value} />
       </div>

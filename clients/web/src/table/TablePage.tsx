@@ -9,6 +9,9 @@ import { Problem } from "../kit/Card";
 import { useFetched } from "../kit/hooks";
 import { Lobby } from "../lobby/Lobby";
 import { messageOf } from "../net/api";
+import { useAttention } from "../post/attention";
+import { useKeptForm } from "../post/forms";
+import { SinceYouLeft } from "../post/SinceYouLeft";
 import { ClockStrip } from "./Clocks";
 import { Composer } from "./Composer";
 import { Feed } from "./Feed";
@@ -111,6 +114,8 @@ function Seated({ game }: { game: Game }) {
   const reading = wanted === "story";
   const taking = table.taking.value;
 
+  useAttention(table);
+  useKeptForm(table);
   const toTop = () => scroller.current?.scrollTo({ top: 0 });
   useEffect(toTop, [wanted]);
   const looking = table.past.wanted.value !== null;
@@ -127,6 +132,7 @@ function Seated({ game }: { game: Game }) {
       <Tabs pages={pages} current={reading ? "story" : page.id} />
       <main ref={scroller}>
         {game.banner?.(view)}
+        <SinceYouLeft />
         <Prompts onAsked={toTop} />
         <PageBody key={page.id} page={page} />
       </main>

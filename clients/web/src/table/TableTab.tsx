@@ -7,6 +7,8 @@ import { useFetched } from "../kit/hooks";
 import { Offers } from "../kit/Offers";
 import { ShareLink } from "../kit/ShareLink";
 import { dayOf, titled } from "../kit/words";
+import { WaitingOn } from "../post/WaitingOn";
+import { WebhookCard } from "../post/WebhookCard";
 import type { Sessions } from "../protocol";
 import { sessionTitle } from "../replay/Pick";
 import { SessionButtons } from "../replay/SessionButtons";
@@ -25,11 +27,13 @@ export function TableTab() {
     <Cards>
       {isGm && live && <InviteCard />}
       <Seats />
+      <WaitingOn />
       <Clocks />
       <Boundaries />
       <SessionsCard />
       <CharacterFiles />
       <RecordCard />
+      {isGm && live && <WebhookCard />}
       <Settings />
     </Cards>
   );

@@ -1,4 +1,3 @@
-import { useEffect } from "preact/hooks";
 import { Icon, IconButton } from "../kit/Icon";
 import { XCardBanner, XCardButton } from "../safety/XCard";
 import { useTable, useView } from "./table";
@@ -12,9 +11,6 @@ export function TopBar({ status, onWaiting }: { status?: string; onWaiting(): vo
     if (past.wanted.value !== null) past.leave();
     onWaiting();
   };
-  useEffect(() => {
-    document.title = `${asked ? "● " : ""}${name} · Rollbook`;
-  }, [name, asked]);
   const state = connection.status.value;
   const words = { live: "Live", lost: "Reconnecting…" }[state as string] ?? "Connecting…";
   const line = [status, session && `Session ${session.number}`, seats[you.seat]?.name];

@@ -8,6 +8,8 @@ import { campaignPath, messageOf, Refusal, request } from "../net/api";
 import { Connection } from "../net/connection";
 import { Cup, type Throw } from "../net/cup";
 import { isQuiet, Story } from "../net/story";
+import { Bookmark } from "../post/bookmark";
+import { Unanswered } from "../post/unanswered";
 import { Vigil } from "../proof/vigil";
 import type { Answers, Command, Entries, Offer, Passage, View } from "../protocol";
 import { Past } from "./past";
@@ -31,6 +33,7 @@ export class Table {
     this.request(`story?${query}${this.past.storyQuery}`),
   );
   readonly past: Past;
+  readonly bookmark: Bookmark;
   readonly desk: Desk;
   /** The view on show: the live one, or the past moment that is being looked at. */
   readonly view = computed(() => this.past.moment.value?.view ?? this.connection.view.value);
@@ -44,12 +47,18 @@ export class Table {
   constructor(readonly held: HeldSeat) {
     const address = new URL(`api/v1/${campaignPath(held.campaign, "live")}`, location.href);
     address.protocol = address.protocol.replace("http", "ws");
+    const unanswered = new Unanswered(held);
     this.connection = new Connection(
       () => new WebSocket(address),
       () => ({ token: held.token, witness: true, checkpoint: this.vigil.checkpoint }),
+      unanswered,
     );
     this.vigil = new Vigil(`${held.campaign}:${held.seat}`, this.connection, this.readEntries);
     this.cup = new Cup(this.connection, this.vigil);
+    void unanswered.resend(this.connection, this.cup, (text) => {
+      this.notice.value = { text };
+    });
+    this.bookmark = new Bookmark(held);
     this.past = new Past(this);
     this.desk = new Desk(this.past);
     this.connection.listen((frame) => {
@@ -99,6 +108,8 @@ export class Table {
     }
     try {
       await (dice ? this.cup.roll(command, dice) : this.connection.send({ command }));
+      // Whoever acts has caught up.
+      this.bookmark.dismiss();
       return true;
     } catch (error) {
       const grave = error instanceof Refusal && error.code === "confirm_first";
