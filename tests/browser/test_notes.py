@@ -1,0 +1,60 @@
+"""Notes, NPCs and Markdown."""
+
+from playwright.sync_api import expect
+
+MARKED_UP = (
+    "**Run** <img src=x onerror=alert(1)> [bad](javascript:alert(1)) ![map](http://localhost/m.png)"
+)
+
+
+def write(person, **fields):
+    for label, text in fields.items():
+        person.dialog.get_by_role("textbox", name=label).fill(text)
+
+
+def test_two_people_keep_notes_and_neither_overwrites_the_other_unawares(people):
+    gm = people.start_campaign()
+    ana = people.join(gm, "Ana")
+    gm.tab("Screen")
+    gm.press("New note")
+    write(gm, Title="The traitor", Text="It is the miller.")
+    gm.submit()
+    expect(gm.card("The traitor")).to_contain_text("GM only")
+
+    ana.tab("Notes")
+    ana.press("New note")
+    write(ana, Title="Clues", Text=MARKED_UP)
+    ana.submit()
+    gm.tab("Notes")
+    clues = gm.card("Clues")
+    expect(clues.locator("strong")).to_have_text("Run")
+    expect(clues.get_by_role("link")).to_have_text(["map"])
+    expect(clues.locator("img")).to_have_count(0)
+    expect(ana.main).not_to_contain_text("traitor")
+
+    ana.press("Edit Clues")
+    write(ana, Text="Muddy boots")
+    gm.press("Edit Clues")
+    write(gm, Text="A torn sleeve")
+    gm.submit()
+    expect(ana.dialog.get_by_role("region", name="Their version")).to_contain_text("A torn sleeve")
+    ana.page.reload()
+    ana.tab("Notes")
+    ana.press("Edit Clues")
+    expect(ana.dialog.get_by_role("textbox", name="Text")).to_have_value("Muddy boots")
+    write(ana, Text="Muddy boots, a torn sleeve")
+    ana.press("Save mine over it")
+    expect(clues).to_contain_text("Muddy boots, a torn sleeve")
+
+    gm.press("New NPC")
+    write(gm, Name="Oda", **{"What the table knows": "A miller", "The GM's notes": "A spy"})
+    gm.submit()
+    expect(ana.card("Oda")).to_contain_text("A miller")
+    expect(gm.card("Oda")).to_contain_text("A spy")
+    assert "A spy" not in ana.page.content()
+    gm.page.get_by_label("Who speaks").select_option(label="As Oda")
+    gm.say(MARKED_UP)
+    said = ana.feed.locator(".in-character")
+    expect(said.locator(".speaker")).to_have_text("Oda in character, by Gus")
+    expect(said.locator("strong")).to_have_text("Run")
+    expect(said.locator("img")).to_have_count(0)

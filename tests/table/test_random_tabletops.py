@@ -1,0 +1,51 @@
+"""Random play of what every game shares, with the commands that only the page builds."""
+
+from collections import Counter
+
+from hypothesis.stateful import run_state_machine_as_test
+
+from rollbook_domain.core.offers import Offer
+from rollbook_domain.table import boards, drawing, notes, npcs, roles, safety, tokens
+from tests.support.machine import CampaignMachine, seeded
+
+MODULES = (boards, tokens, drawing, notes, npcs, safety, roles)
+TAGS = {kind.__struct_config__.tag for module in MODULES for kind in module.FEATURE.commands}
+
+
+class Tabletop(CampaignMachine):
+    ruleset = "weaver"
+    sent = Counter()
+    seldom = dict.fromkeys(("remove_board", "remove_token", "set_role"), 0.3)
+
+    def prepare(self):
+        self.play.when({"type": "take_ready_made", "template": "spark"}, self.play.ana)
+
+    def by_hand(self, view):
+        is_gm, spot = view.you.role == "gm", lambda: self.rng.randint(0, 1700)
+        for key, board in view.boards.items():
+            yield {"type": "draw_stroke", "board": key, "points": [spot(), spot()]}
+            if is_gm and board.strokes:
+                yield {"type": "erase_strokes", "board": key, "strokes": [min(board.strokes)]}
+            for name, token in board.tokens.items() if is_gm else ():
+                held = {"board": key, "token": name}
+                yield {"type": "move_token", **held, "x": spot(), "y": spot()}
+                yield {"type": "change_token", **held, "size": self.rng.randint(1, 3)}
+                yield {"type": "reveal_token" if token.secret else "hide_token", **held}
+                yield {"type": "remove_token", **held}
+
+    def pick(self, seed, prompted):
+        self.rng.seed(seed + self.rng.getrandbits(32))
+        by_kind = {}
+        for seat in self.play.table.seated:
+            view = self.play.view(seat)
+            offers = [offer for menu in view.you.offers.values() for offer in menu]
+            for offer in [*offers, *(Offer("", body, True) for body in self.by_hand(view))]:
+                if offer.command["type"] in TAGS:
+                    by_kind.setdefault(offer.command["type"], []).append((seat, offer))
+        weights = [self.seldom.get(kind, 1) / (1 + self.sent[kind]) for kind in by_kind]
+        return self.rng.choice(self.rng.choices(list(by_kind.values()), weights)[0])
+
+
+def test_random_play_on_the_tabletop_keeps_every_promise():
+    run_state_machine_as_test(Tabletop, settings=seeded(8, 50))
+    assert TAGS - set(Tabletop.sent) == {"dismiss_spectators"}  # only the server seats them
