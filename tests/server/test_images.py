@@ -3,7 +3,6 @@ import sys
 import zlib
 from hashlib import sha256
 
-import httpx
 import pytest
 from PIL import Image
 
@@ -108,10 +107,8 @@ async def test_a_player_gets_an_image_only_for_a_moment_when_it_was_in_sight(tab
 
 async def test_an_import_and_a_fork_keep_the_images(server, table):
     made = await board_of(table.gm, audience="gm")
-    async with httpx.AsyncClient(verify=False, timeout=30) as client:
-        headers, export = {"Authorization": f"Bearer {HOST_KEY}"}, await wire.export(table.gm)
-        answer = await client.post(f"{server.url}api/v1/imports", content=export, headers=headers)
-    imported = rollbook.Seat.from_link(answer.json()["seat_url"])
+    async with rollbook.Host(server.url, HOST_KEY) as host:
+        imported = await host.import_campaign(await wire.export(table.gm))
     for copy in (imported, await table.gm.fork(made, HOST_KEY)):
         async with copy:
             assert (await call(copy, "GET", f"images/{DIGEST}")).content == MAP

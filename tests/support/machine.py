@@ -19,12 +19,19 @@ from rollbook_domain.ledger.patches import diff
 from rollbook_domain.ledger.timeline import Timeline
 from rollbook_domain.ledger.undo import Undo, is_undoable
 from rollbook_domain.ledger.views import Views
+from rollbook_domain.table import boards, drawing, notes, npcs, roles, safety, tokens
 from rollbook_domain.table.character_files import command_to_load, saved
 from tests.support.play import Play, as_json
 
 WORDS = ("Ash", "the old mill", "<b>Bold</b>", "Ünal", "d6")
 # Text that has to be in a notation of its own.
 TYPED = {"expression": ("2d6+1", "4dF luck", "3d6!", "4d6kh3")}
+# These have a run of their own.
+TABLETOP = {
+    kind.__struct_config__.tag
+    for module in (boards, tokens, drawing, notes, npcs, safety, roles)
+    for kind in module.FEATURE.commands
+}
 SEEDS = st.integers(0, 2**32)
 
 
@@ -118,7 +125,8 @@ class CampaignMachine(RuleBasedStateMachine):
     ruleset = ""
     sent = Counter()  # shared by a run's examples, to show what was covered
     # Commands that would otherwise crowd out play, and how seldom to send them.
-    seldom = {"remove_seat": 0.02, "hand_over": 0.1, "rename_seat": 0.1, "set_role": 0.05}
+    seldom = {"remove_seat": 0.02, "hand_over": 0.1, "rename_seat": 0.1}
+    seldom |= dict.fromkeys(TABLETOP, 0.05)
 
     @initialize(seed=SEEDS)
     def sit_down(self, seed):

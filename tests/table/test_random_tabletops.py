@@ -5,11 +5,7 @@ from collections import Counter
 from hypothesis.stateful import run_state_machine_as_test
 
 from rollbook_domain.core.offers import Offer
-from rollbook_domain.table import boards, drawing, notes, npcs, roles, safety, tokens
-from tests.support.machine import CampaignMachine, seeded
-
-MODULES = (boards, tokens, drawing, notes, npcs, safety, roles)
-TAGS = {kind.__struct_config__.tag for module in MODULES for kind in module.FEATURE.commands}
+from tests.support.machine import TABLETOP, CampaignMachine, seeded
 
 
 class Tabletop(CampaignMachine):
@@ -40,7 +36,7 @@ class Tabletop(CampaignMachine):
             view = self.play.view(seat)
             offers = [offer for menu in view.you.offers.values() for offer in menu]
             for offer in [*offers, *(Offer("", body, True) for body in self.by_hand(view))]:
-                if offer.command["type"] in TAGS:
+                if offer.command["type"] in TABLETOP:
                     by_kind.setdefault(offer.command["type"], []).append((seat, offer))
         weights = [self.seldom.get(kind, 1) / (1 + self.sent[kind]) for kind in by_kind]
         return self.rng.choice(self.rng.choices(list(by_kind.values()), weights)[0])
@@ -48,4 +44,4 @@ class Tabletop(CampaignMachine):
 
 def test_random_play_on_the_tabletop_keeps_every_promise():
     run_state_machine_as_test(Tabletop, settings=seeded(8, 50))
-    assert TAGS - set(Tabletop.sent) == {"dismiss_spectators"}  # only the server seats them
+    assert TABLETOP - set(Tabletop.sent) == {"dismiss_spectators"}  # only the server seats them

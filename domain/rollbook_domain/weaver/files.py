@@ -23,14 +23,16 @@ from rollbook_domain.weaver.tags import read_tags
 from rollbook_domain.weaver.terms import HeldModifier, HeroAttribute
 from rollbook_domain.weaver.traits import MOST_TRAITS, HeroTraitSet
 
+Wounds = Annotated[int, Meta(ge=0, le=30)]  # the most that any table's setting allows
+
 
 class SavedHero(Detail, frozen=True):
     attributes: dict[HeroAttribute, Annotated[int, Meta(ge=LOWEST_RATING, le=HIGHEST_RATING)]]
     concept: Phrase = ""
     traits: Annotated[tuple[HeroTrait, ...], Meta(max_length=MOST_TRAITS)] = ()
     gear: Annotated[tuple[TaggedItem, ...], Meta(max_length=MOST_ITEMS)] = ()
-    wounds: Amount = 0
-    lasting_wounds: Amount = 0
+    wounds: Wounds = 0
+    lasting_wounds: Wounds = 0
     xp: Amount = 0
     improvements: Amount = 0
 
@@ -103,8 +105,9 @@ def _checked(game: Weaver, item: TaggedItem, earlier: list[TaggedItem]) -> Tagge
     if (item.kind in WEAPONS) != (item.damage is not None):
         raise Malformed(f"{item.name} needs a `damage` if it is a weapon, and none otherwise.")
     for counter, tag in COUNTERS.items():
-        if not 0 <= getattr(item, counter) <= item.full(tag):
-            raise Malformed(f"The `{counter}` of {item.name} goes from 0 to {item.full(tag)}.")
+        most = item.full(tag) + (counter == "shots" and item.has(tag))  # one in the chamber
+        if not 0 <= getattr(item, counter) <= most:
+            raise Malformed(f"The `{counter}` of {item.name} goes from 0 to {most}.")
     if item.equipped and any(map(item.displaces, earlier)):
         return replace(item, place=ItemPlace.STORED)
     return item
@@ -122,11 +125,13 @@ class LoadHero(Command[Weaver], frozen=True, tag="load_character"):
         require_room(game.characters, MOST_CHARACTERS, "characters in play")
         if len(sheet.attributes) != len(HeroAttribute):
             raise Malformed("A character has a rating in each of the five attributes.")
-        character, wounds = (
-            join_cast(turn, "c", self.name),
-            min(sheet.wounds, game.settings.down_at),
+        character = join_cast(turn, "c", self.name)
+        standing = (
+            sheet.wounds,
+            min(sheet.lasting_wounds, sheet.wounds),
+            sheet.xp,
+            sheet.improvements,
         )
-        standing = wounds, min(sheet.lasting_wounds, wounds), sheet.xp, sheet.improvements
         turn.emit(HeroLoaded(character, one_line(sheet.concept), sheet.attributes, *standing))
         for trait in sheet.traits:
             if trait.kind is PathStep.ATTRIBUTE:

@@ -157,5 +157,5 @@ export function NotesPage() {
 
 /** For a game's GM screen. */
 export function SecretNotes() {
-  return <Notes secretOnly />;
+  return useView().you.role === "gm" ? <Notes secretOnly /> : null;
 }

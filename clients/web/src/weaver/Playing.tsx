@@ -1,7 +1,7 @@
 /** The pages about one character, and the start for someone who has none. */
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { Card, Cards, Empty, Offers, offersOf, playedBy, Take } from "../kit";
+import { Card, Cards, Empty, LoadCharacter, Offers, offersOf, playedBy, Take } from "../kit";
 import { Seal } from "../kit/Party";
 import { Gear } from "./Gear";
 import { type Hero, useWeaver } from "./game";
@@ -27,7 +27,10 @@ function NewCharacter({ title }: { title: string }) {
           </Take>
         ))}
       </div>
-      <Offers about="new_character" group="own" />
+      <div class="row">
+        <Offers about="new_character" group="own" />
+        <LoadCharacter />
+      </div>
     </Card>
   );
 }

@@ -1,5 +1,5 @@
 import type { View } from "../generated/weaver";
-import type { Game, Page } from "../kit";
+import { type Game, type Page, SecretNotes } from "../kit";
 import { LatestRolls } from "./LatestRolls";
 import { PlayPage, SheetPage } from "./Playing";
 import { RulesPage } from "./RulesPage";
@@ -9,7 +9,17 @@ import "./weaver.css";
 function pages({ you }: View): Page[] {
   const moves: Page = { id: "moves", title: "Moves", icon: "dice", body: <PlayPage /> };
   const sheet: Page = { id: "sheet", title: "Sheet", icon: "sheet", body: <SheetPage /> };
-  const scene: Page = { id: "scene", title: "Scene", icon: "swords", body: <ScenePage /> };
+  const scene: Page = {
+    id: "scene",
+    title: "Scene",
+    icon: "swords",
+    body: (
+      <>
+        <ScenePage />
+        <SecretNotes />
+      </>
+    ),
+  };
   const rules: Page = { id: "rules", title: "Rules", icon: "shield", body: <RulesPage /> };
   if (you.role === "player") return [moves, sheet, scene];
   return you.role === "gm" ? [scene, moves, sheet, rules] : [scene, sheet];
