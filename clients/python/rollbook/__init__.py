@@ -5,9 +5,30 @@ async with seat.live() as table:
     await table.send({"type": "roll_dice", "expression": "2d6"})
 """
 
+from rollbook.device import Receipt
 from rollbook.errors import Refused, RollbookError, Unreachable
 from rollbook.host import Host
 from rollbook.live import Live, Update
 from rollbook.seat import Seat, join
+from rollbook.views import typed
+from rollbook.watch import Finding
+from rollbook_domain.core.offers import Offer
+from rollbook_domain.ledger.narrator import Passage
+from rollbook_domain.ledger.views import View
 
-__all__ = ["Host", "Live", "Refused", "RollbookError", "Seat", "Unreachable", "Update", "join"]
+__all__ = [
+    "Finding",
+    "Host",
+    "Live",
+    "Offer",
+    "Passage",
+    "Receipt",
+    "Refused",
+    "RollbookError",
+    "Seat",
+    "Unreachable",
+    "Update",
+    "View",
+    "join",
+    "typed",
+]

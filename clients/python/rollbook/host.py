@@ -25,7 +25,9 @@ class Host(Client):
         return Seat(self.url, made.campaign, made.token, self.patience)
 
     async def campaigns(self) -> list[wire.CampaignInfo]:
+        """Every campaign on the server, oldest first."""
         return (await self.request("GET", "campaigns", wire.Campaigns)).campaigns
 
     async def renew_gm_link(self, campaign: str, seat: str) -> wire.Seated:
+        """For a GM who has lost their link. The old one stops working."""
         return await self.request("POST", f"campaigns/{campaign}/seats/{seat}/link", wire.Seated)

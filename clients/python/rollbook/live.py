@@ -86,6 +86,10 @@ class Live:
             await self.until(lambda view: bool(self._unread), None)
             yield self._unread.popleft()
 
+    def unread(self) -> list[Update]:
+        """Take the updates that have come, without waiting for any."""
+        return [self._unread.popleft() for _ in range(len(self._unread))]
+
     async def until(
         self, holds: Callable[[dict[str, Any]], object], timeout: float | None = 30
     ) -> None:
@@ -100,6 +104,7 @@ class Live:
             raise Unreachable(f"What was awaited didn't come in {timeout:g} s.") from None
 
     async def reach(self, seq: int, timeout: float | None = 30) -> None:
+        """Wait for the view to include an entry."""
         await self.until(lambda view: self.seq >= seq, timeout)
 
     async def send(
@@ -177,6 +182,7 @@ class Live:
                     return self._end(error)
             attempt = 0 if self.connected else attempt + 1
             self.connected, self._socket = False, None
+            self._wake()
             await pause(attempt)
 
     async def _listen(self, socket: ClientConnection) -> None:

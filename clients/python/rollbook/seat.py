@@ -4,29 +4,39 @@ import secrets
 from collections.abc import AsyncGenerator, AsyncIterator
 from typing import Any, TypeVar
 
-from rollbook.device import Device
-from rollbook.errors import Refused
+from rollbook.device import Device, Receipt
+from rollbook.errors import Refused, RollbookError
 from rollbook.http import PATIENCE, Client, read_link
 from rollbook.live import Live
 from rollbook.sending import MOST_STALE, Sendable, body_of, may_roll
+from rollbook_domain.core.offers import Offer
 from rollbook_domain.core.rolls import Terms
+from rollbook_domain.core.values import listed
 from rollbook_domain.ledger import wire
 from rollbook_domain.ledger.drafts import Draft, Preview
 from rollbook_domain.ledger.entries import Entry
+from rollbook_domain.ledger.narrator import Passage
 
 T = TypeVar("T")
 
 
-async def join(invite_url: str, name: str, patience: float = PATIENCE) -> "Seat":
-    """Take a new seat. Keep its `link` to come back to it with `Seat.from_link`."""
+async def join(
+    invite_url: str, name: str, patience: float = PATIENCE, *, id: str | None = None
+) -> "Seat":
+    """Take a new seat. Keep its `link` to come back to it with `Seat.from_link`.
+
+    The same invite and `id` give the same seat again, so an id is as secret as a link.
+    """
     url, campaign, invite = read_link(invite_url, "join", "watch")
-    asked = wire.Join(invite, name, secrets.token_hex(16))
+    asked = wire.Join(invite, name, id or secrets.token_hex(16))
     async with Client(url, None, patience) as client:
         seated = await client.request("POST", f"campaigns/{campaign}/seats", wire.Seated, asked)
     return Seat(url, campaign, seated.token, patience)
 
 
 class Seat(Client):
+    """Use it in an `async with`, which closes its connections."""
+
     def __init__(self, url: str, campaign: str, token: str, patience: float = PATIENCE) -> None:
         super().__init__(url, token, patience)
         self.campaign = campaign
@@ -34,8 +44,13 @@ class Seat(Client):
         self.device = Device()
 
     @classmethod
-    def from_link(cls, seat_url: str, patience: float = PATIENCE) -> "Seat":
-        return cls(*read_link(seat_url, "seat"), patience)
+    def from_link(
+        cls, seat_url: str, patience: float = PATIENCE, *, receipt: Receipt | None = None
+    ) -> "Seat":
+        """With the `receipt` of an earlier run, it holds the server to what that run saw."""
+        seat = cls(*read_link(seat_url, "seat"), patience)
+        seat.device = Device(receipt)
+        return seat
 
     @property
     def link(self) -> str:
@@ -81,6 +96,7 @@ class Seat(Client):
         return view
 
     async def entries(self, after: int = 0) -> AsyncGenerator[Entry, None]:
+        """The log from an entry on, as this seat may see it."""
         while page := (await self.get("entries", wire.Entries, after=after, limit=1000)).entries:
             for entry in page:
                 yield entry
@@ -92,18 +108,43 @@ class Seat(Client):
             "GET", self._path("story"), wire.Story, None, **dict[str, Any](query)
         )
 
+    async def passages(self, after: int = 0, until: int | None = None) -> AsyncIterator[Passage]:
+        """The narrated log, for the entries with `after` < seq <= `until`."""
+        before = None if until is None else until + 1
+        more: int | None = after
+        while more is not None:
+            page = await self.get("story", wire.Story, after=more, before=before, limit=1000)
+            for passage in page.passages:
+                yield passage
+            more = page.more
+
     async def preview(self, command: Sendable) -> Preview:
         """A roll's pool and odds, or why the command would be refused. It draws no dice."""
         return await self.post("previews", Preview, wire.PreviewRequest(body_of(command)))
 
-    async def draft(self, offered: dict[str, Any], **answers: Any) -> Draft:
+    async def draft(self, offered: dict[str, Any], /, **answers: Any) -> Draft:
         """The form of an offer's command, and the whole command that these answers make."""
         return await self.post("drafts", Draft, wire.DraftRequest(offered, answers))
 
+    async def take(self, offer: Offer, /, **answers: Any) -> int:
+        """Take up an offer as the page would. Questions left unanswered keep their defaults."""
+        command, stakes, asked = offer.command, offer.stakes, list[str]()
+        confirmed = {"confirmed": True} if answers.pop("confirmed", False) else {}
+        if not offer.instant:
+            draft = await self.draft(command, **answers)
+            command, stakes = draft.command, draft.preview.stakes
+            asked = [field.name for field in draft.fields]
+        if unasked := [name for name in answers if name not in asked]:
+            questions = listed(asked) or "nothing"
+            raise RollbookError(f"“{offer.label}” asks for {questions}, not {listed(unasked)}.")
+        return await self.send(command | confirmed, terms=stakes.terms if stakes else None)
+
     async def invite(self) -> wire.Invite:
+        """For the GM: the links that seat players and spectators."""
         return await self.get("invite", wire.Invite)
 
     async def renew_link(self, seat: str) -> wire.Seated:
+        """For the GM: a new link to a seat. The old one stops working."""
         return await self.post(f"seats/{seat}/link", wire.Seated, None)
 
     async def export(self) -> AsyncIterator[bytes]:
@@ -119,6 +160,7 @@ class Seat(Client):
         return Seat(self.url, made.campaign, made.token, self.patience)
 
     async def get(self, route: str, answer: type[T], **query: Any) -> T:
+        """Any route of this campaign, decoded as `answer`."""
         return await self.request("GET", self._path(route), answer, **query)
 
     async def post(self, route: str, answer: type[T], body: object) -> T:

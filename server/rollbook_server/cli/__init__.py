@@ -2,7 +2,7 @@
 
 import typer
 
-from rollbook_server.cli import checking, keeping, move, serve
+from rollbook_server.cli import checking, keeping, move, reference, serve, watch
 
 app = typer.Typer(
     help="A campaign server for tabletop role-playing games.",
@@ -21,6 +21,8 @@ app.command()(keeping.restore)
 app.command()(checking.verify)
 app.command()(checking.audit)
 app.command()(checking.replay)
+app.command()(watch.watch)
+app.command()(reference.reference)
 
 
 def main() -> None:

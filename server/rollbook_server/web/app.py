@@ -19,6 +19,7 @@ from rollbook_domain.schema import schema
 from rollbook_server.config import Config
 from rollbook_server.errors import Broken, Unavailable
 from rollbook_server.live.hub import Hub
+from rollbook_server.reference import routes as reference
 from rollbook_server.web import (
     audit,
     characters,
@@ -64,6 +65,7 @@ def make_app(config: Config, hub: Hub, office: PostOffice) -> Starlette:
         routes=[
             Mount("/api/v1", routes=api),
             *health.ROUTES,
+            *reference.ROUTES,
             Mount("/", _Page(directory=PAGE, html=True, check_dir=False)),
         ],
         middleware=[

@@ -64,6 +64,9 @@ export function Home() {
           }}
         />
       )}
+      <p class="hint">
+        Writing a bot? Read the <a href="reference">protocol reference</a>.
+      </p>
     </Lobby>
   );
 }
