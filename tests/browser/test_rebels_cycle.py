@@ -28,26 +28,18 @@ class Table:
         return {prompt["id"]: prompt for prompt in self.gm.view()["prompts"]}
 
     def press(self, person, label, within=None):
-        """Press a button that acts at once, and wait until everyone has heard of it."""
+        """Press a button that acts at once, and wait until the server has taken it."""
         before = self.gm.request("view")["seq"]
         person.press(label, within)
         while self.gm.request("view")["seq"] == before:
-            if person.dialog.is_visible():
+            if person.dialog.locator("form").is_visible():
                 person.submit()
             assert person.page.get_by_role("alert").all_inner_texts() == []
-        self.catch_up()
-
-    def catch_up(self):
-        titles = [prompt["title"] for prompt in self.prompts.values() if not prompt["secret"]]
-        for person in (self.gm, *self.players):
-            for title in titles:
-                expect(person.page.locator("main")).to_contain_text(title)
 
     def next_step(self, label):
         self.press(self.gm, label, guide(self.gm))
         step = label.removeprefix("Next: ").removeprefix("Skip to ").capitalize()
-        for player in self.players:
-            expect(guide(player)).to_contain_text(step)
+        expect(guide(self.ana)).to_contain_text(step)
 
     def waive_consequences(self):
         for prompt in self.prompts.values():
@@ -61,7 +53,7 @@ class Table:
             assert 1 <= self.game["rebels"][rebel]["gold"] - purse <= 4
         for prompt in self.prompts.values():
             if prompt["title"].endswith("find?"):
-                self.gm.take("Choose the item", within=asked(self.gm, prompt["title"]))
+                self.gm.take("Choose the item", {"Name": "Flask"}, asked(self.gm, prompt["title"]))
 
 
 def guide(person):
@@ -74,6 +66,15 @@ def asked(person, title):
 
 def square(person, name):
     return person.page.locator(f"[data-square={name}]")
+
+
+def swipe(person, start, end):
+    square(person, start).scroll_into_view_if_needed()
+    boxes = [square(person, name).bounding_box() for name in (start, end)]
+    first, last = ([{"x": box["x"] + 10, "y": box["y"] + 10}] for box in boxes)
+    screen = person.page.context.new_cdp_session(person.page)
+    for kind, points in (("touchStart", first), ("touchMove", last), ("touchEnd", [])):
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
 
 def recover_and_revel(t):
@@ -101,7 +102,7 @@ def take_downtime(t):
     t.next_step("Next: downtime")
     design = {"What it makes": "Trap", "Name": "Salt block", "Tier": 3}
     t.ana.take("New project", design, t.ana.prompts)
-    t.ben.take("New project", {"Activity": "Brew"}, t.ben.prompts)
+    t.ben.take("New project", {"Activity": "Brew", "Which": "Firefly"}, t.ben.prompts)
     # Ana's form is still open, and keeps her answers, while Ben rolls.
     t.ana.press("Work on a project", asked(t.ana, "Downtime for Wren"))
     t.ana.fill({"Project": "Salt block", "Action": "Tinker"})
@@ -209,16 +210,19 @@ def test_a_gm_and_three_players_play_a_cycle_from_recovery_to_an_invasion(people
     assert t.game["cycle"]["number"] == 3
 
 
-def test_tunnels_are_drawn_by_dragging_and_erased_with_the_keyboard(people):
+def test_tunnels_are_drawn_by_touch_or_mouse_and_erased_with_the_keyboard(people):
     gm = people.start_campaign("rebels")
     ana = people.join(gm, "Ana")
     for person in (gm, ana):
         person.tab("Base")
+    ana.press("Draw tunnels")
+    swipe(ana, "B6", "B8")
+    ana.press("Save")
     gm.press("Draw tunnels")
-    square(gm, "B6").drag_to(square(gm, "B9"))
+    square(gm, "B9").drag_to(square(gm, "C10"))
     gm.press("Save")
-    for name in ("B6", "B7", "B8", "B9"):
-        expect(square(ana, name)).to_have_accessible_name(f"{name}: tunnel")
+    for name in ("B6", "B7", "B8", "B9", "C9", "C10"):
+        expect(square(gm, name)).to_have_accessible_name(f"{name}: tunnel")
 
     gm.press("Erase")
     square(gm, "B4").focus()

@@ -16,6 +16,7 @@ from rollbook_domain.rebels.harm.recovery import recover
 from rollbook_domain.rebels.state import Rebels, own_rebel
 
 FIRST_STEPS = {Phase.LURKING: Step.RECOVERY, Phase.ROAMING: Step.FREE_PLAY}
+WHILE_RAIDING = (Step.FREE_PLAY, Step.RAID)
 _STEPS = tuple(Step)
 
 
@@ -114,7 +115,7 @@ def step_before(cycle: Cycle) -> Step | None:
     return _STEPS[cycle.step.rank - 1]
 
 
-def _require_free_to_leave(turn: Turn[Rebels]) -> None:
+def _require_no_raid(turn: Turn[Rebels]) -> None:
     raid = turn.game.raid
     if raid is not None and not raid.over:
         raise Refusal(f"The raid on {raid.target} is still on. End it or call it off first.")
@@ -131,10 +132,11 @@ class GoToStep(GmCommand, frozen=True, tag="go_to_step"):
         game, phase = turn.game, self.step.phase
         if self.step is game.cycle.step:
             raise Refusal(f"The table is already at {self.step.label.lower()}.")
+        if self.step not in WHILE_RAIDING:
+            _require_no_raid(turn)
         if phase is game.cycle.step.phase:
             turn.emit(StepReached(self.step))
             return
-        _require_free_to_leave(turn)
         recovers = phase is Phase.LURKING and not game.cycle.rewound
         if recovers and (game.dues or game.consequences):
             warning = "Consequences are still pending. Recovery won't heal what lands after it."
@@ -155,7 +157,7 @@ class StepBack(GmCommand, frozen=True, tag="step_back"):
         if step is None:
             raise Refusal("The cycle goes back no further. Undo takes back what happened earlier.")
         if step.phase is not cycle.step.phase:
-            _require_free_to_leave(turn)
+            _require_no_raid(turn)
             turn.emit(PhaseResumed(step.phase, True))
         turn.emit(StepReached(step))
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from rollbook_domain.core.offers import ANYONE, THE_GM, Menu
 from rollbook_domain.core.ruleset import Feature, Look
 from rollbook_domain.rebels.base.activities import awaited_workers
-from rollbook_domain.rebels.base.cycle import FIRST_STEPS, GoToStep, StepBack, step_before
+from rollbook_domain.rebels.base.cycle import FIRST_STEPS, WHILE_RAIDING, GoToStep, StepBack, step_before
 from rollbook_domain.rebels.base.faction_turns import yet_to_turn
 from rollbook_domain.rebels.base.revelry import awaited_revellers
 from rollbook_domain.rebels.base.state import Phase, RaidStage, Step
@@ -24,6 +24,7 @@ _ADVICE = {
     Step.BLOWBACK: "The GM rolls to see how the world answers.",
     Step.FACTION_TURNS: "Each faction works towards its goals.",
 }
+_RAIDING = "Play it out with action rolls, until the GM calls it a success or a failure."
 _INVADED = "Invaders are in the base. The cycle goes on once they are dealt with."
 
 
@@ -47,8 +48,8 @@ def _awaited(look: Look[Rebels], is_gm: bool) -> tuple[str, ...]:
             return (THE_GM,)
         case Step.RAID if game.raid is None:
             return (ANYONE,)
-        case Step.RAID if game.raid and not game.raid.over:
-            return (THE_GM if game.raid.stage is RaidStage.PLANNED else ANYONE,)
+        case Step.RAID if game.raid and game.raid.stage is RaidStage.PLANNED:
+            return (THE_GM,)
         case Step.LOOT:
             rebels = dict.fromkeys(share.rebel for share in game.loot.values())
             return (*rebels, *[THE_GM] * bool(game.finds))
@@ -65,7 +66,10 @@ def guide(look: Look[Rebels], is_gm: bool) -> Guide:
     number = cycle.number - (cycle.rewound and step.phase is Phase.ROAMING)
     if look.game.invasion is not None:
         return Guide(number, step.phase, step, _INVADED, ())
-    return Guide(number, step.phase, step, _ADVICE[step], _awaited(look, is_gm))
+    raid = look.game.raid
+    raiding = step is Step.RAID and raid is not None and raid.stage is RaidStage.UNDER_WAY
+    advice = _RAIDING if raiding else _ADVICE[step]
+    return Guide(number, step.phase, step, advice, _awaited(look, is_gm))
 
 
 @cache
@@ -87,7 +91,8 @@ def _menus(step: Step, back: Step | None, waiting: bool, raiding: bool, loot: bo
     if other is not onward:
         label = f"Straight to {other.phase}"
         ways.append((other, GoToStep.offer(label, group="phase", instant=True, step=other)))
-    allowed = [offer for to, offer in ways if to.phase is step.phase or not raiding]
+    # The way on from a raid is to end it.
+    allowed = [offer for to, offer in ways if not raiding or to in WHILE_RAIDING]
     return [Menu("cycle", THE_GM, tuple(allowed))]
 
 

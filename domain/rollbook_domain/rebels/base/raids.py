@@ -14,6 +14,7 @@ from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Id, Name, Phrase, listed, one_line, required
 from rollbook_domain.rebels.base.actors import active_in, cast_options
 from rollbook_domain.rebels.base.cycle import (
+    WHILE_RAIDING,
     PhaseBegan,
     reach,
     require_no_invasion,
@@ -153,7 +154,7 @@ class PlanRaid(Command[Rebels], frozen=True, tag="plan_raid"):
             raise Refusal("Raids are launched in the roaming phase.")
         if game.raid is not None and game.raid.stage is RaidStage.UNDER_WAY:
             raise Refusal(f"The raid on {game.raid.target} is under way. One raid at a time.")
-        if game.cycle.step not in (Step.FREE_PLAY, Step.RAID):
+        if game.cycle.step not in WHILE_RAIDING:
             raise Refusal("For another raid, the GM goes back to free play.")
         if self.faction:
             one_of(known(game), self.faction, "faction that the table knows of")
@@ -249,9 +250,8 @@ def _on_phase(turn: Turn[Rebels], event: PhaseBegan) -> None:
 
 def _asks(raid: Raid | None, step: Step, anyone: bool, may_rise: bool) -> list[Prompt | Menu]:
     asks: list[Prompt | Menu] = []
-    plannable = anyone and step in (Step.FREE_PLAY, Step.RAID)
     if raid is None or raid.over:
-        if plannable:
+        if anyone and step in WHILE_RAIDING:
             asks.append(Menu("raid", ANYONE, (PlanRaid.offer("Plan a raid", primary=True),)))
         if may_rise:
             rise = RaiseTier.offer("Raise the base's tier", instant=True)
@@ -262,7 +262,7 @@ def _asks(raid: Raid | None, step: Step, anyone: bool, may_rise: bool) -> list[P
         asks.append(
             Menu("engagement", THE_GM, (roll, CallOffRaid.offer("Call it off", instant=True)))
         )
-        if plannable:
+        if anyone:
             asks.append(Menu("raid", ANYONE, (PlanRaid.offer("Change the plan"),)))
     else:
         offers = [

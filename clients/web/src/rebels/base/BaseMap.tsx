@@ -133,7 +133,7 @@ function Sketching(props: { offer: Offer; level: number; squares: string[]; onDo
   return (
     <>
       <div class="row">
-        <p class="map-count" role="status">
+        <p class="map-help" role="status">
           {hint}
           <span class="hint">Or use the arrow keys and Space.</span>
         </p>

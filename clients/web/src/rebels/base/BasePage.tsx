@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { Boxes, Card, Dots, Empty, More, Offers, Stat, Value } from "../../kit";
+import { Boxes, Card, Dots, Empty, More, Offers, Stat, titled, Value } from "../../kit";
 import { BaseMap, type Tool } from "./BaseMap";
 import { Fixtures, Unplaced } from "./Fixtures";
 import { InvasionCard } from "./InvasionCard";
@@ -79,7 +79,7 @@ function Supplies() {
         {Object.entries(supplies).map(([id, { name, size, left }]) => (
           <li key={id}>
             <span>
-              <b>{name}</b>
+              <b>{titled(name)}</b>
               <span class="hint">
                 <Value path={`/game/base/supplies/${id}/left`}>
                   <Dots label="Uses left" value={left} max={size} />
@@ -93,7 +93,7 @@ function Supplies() {
         {rooms.map(([id, { name, supply }]) => (
           <li key={id}>
             <span>
-              <b>{supply}</b>
+              <b>{titled(supply)}</b>
               <span class="hint">Always, from {name}</span>
             </span>
             <Offers about={id} group="" small />

@@ -71,6 +71,7 @@ export function PhaseGuide() {
             {cycle.advice}
           </p>
           <Offers about="cycle" except="next" small />
+          <Offers about="revelry" small />
         </div>
       )}
     </section>

@@ -144,7 +144,7 @@ function FactionCard({ id, faction }: { id: string; faction: Faction }) {
         </Value>
       </div>
       {clocks.length > 0 && (
-        <div class="clocks">
+        <div class="faction-clocks">
           {clocks.map((clock) => (
             <Clock key={clock} id={clock} />
           ))}
