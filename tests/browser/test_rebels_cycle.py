@@ -53,7 +53,7 @@ class Table:
             assert 1 <= self.game["rebels"][rebel]["gold"] - purse <= 4
         for prompt in self.prompts.values():
             if prompt["title"].endswith("find?"):
-                self.gm.take("Choose the item", {"Name": "Flask"}, asked(self.gm, prompt["title"]))
+                self.gm.take("Choose the item", within=asked(self.gm, prompt["title"]))
 
 
 def guide(person):
@@ -102,7 +102,7 @@ def take_downtime(t):
     t.next_step("Next: downtime")
     design = {"What it makes": "Trap", "Name": "Salt block", "Tier": 3}
     t.ana.take("New project", design, t.ana.prompts)
-    t.ben.take("New project", {"Activity": "Brew", "Which": "Firefly"}, t.ben.prompts)
+    t.ben.take("New project", {"Activity": "Brew"}, t.ben.prompts)
     # Ana's form is still open, and keeps her answers, while Ben rolls.
     t.ana.press("Work on a project", asked(t.ana, "Downtime for Wren"))
     t.ana.fill({"Project": "Salt block", "Action": "Tinker"})

@@ -39,8 +39,9 @@ class Campaigns(CampaignMachine):
             sheet = {"stress": worn, "wounds": worn, "gold": 6, "xp": 8}
             play.when({"type": "correct_rebel", "rebel": rebel, "reason": "A hard life", **sheet})
         play.when({"type": "add_faction", "name": "The Levy", "tier": 2})
-        clock = {"faction": next(iter(play.game.factions)), "name": "Garrison", "size": 8}
-        play.when({"type": "start_faction_clock", **clock})
+        [levy] = play.game.factions
+        play.when({"type": "start_faction_clock", "faction": levy, "name": "Garrison", "size": 8})
+        play.when({"type": "note_faction", "faction": levy, "text": "Unpaid", "audience": "gm"})
         play.when({"type": "add_faction", "name": "The Ledger", "tier": 1, "audience": "gm"})
         skills = {"nature": "lazy", "best": "smash", "fair": ["scan", "tinker"]}
         play.when({"type": "add_pack", "name": "Panners", **skills})
@@ -195,9 +196,9 @@ class Campaigns(CampaignMachine):
 
 
 def test_random_campaigns_keep_every_promise_through_every_command():
-    # The second round is played only if the first missed a command.
-    for steps in (50, 60):
-        run_state_machine_as_test(Campaigns, settings=seeded(14, steps))
+    # A further round is played only while some command has been missed.
+    for steps in range(50, 56):
+        run_state_machine_as_test(Campaigns, settings=seeded(10, steps))
         if set(Campaigns.sent) >= TAGS:
             break
     assert TAGS - set(Campaigns.sent) == set()

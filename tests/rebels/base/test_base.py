@@ -2,12 +2,47 @@ from collections import Counter
 
 import pytest
 
-from rollbook_domain.rebels.base.fixtures import AddFixture, DescribeFixture, FixtureAdded, FixtureDescribed, FixtureRemoved, RemoveFixture
+from rollbook_domain.rebels.base.fixtures import (
+    AddFixture,
+    DescribeFixture,
+    FixtureAdded,
+    FixtureDescribed,
+    FixtureRemoved,
+    RemoveFixture,
+)
 from rollbook_domain.rebels.base.invasions import StartInvasion
-from rollbook_domain.rebels.base.mapping import DrawTunnel, EraseTunnel, FixturePlaced, LevelOpened, OpenLevel, PlaceFixture, TunnelDrawn, TunnelErased
-from rollbook_domain.rebels.base.master_plan import AchievePlanStep, AddPlanStep, DropPlanStep, MasterPlanSet, PlanStepAchieved, PlanStepDropped, SetMasterPlan
+from rollbook_domain.rebels.base.mapping import (
+    DrawTunnel,
+    EraseTunnel,
+    FixturePlaced,
+    LevelOpened,
+    OpenLevel,
+    PlaceFixture,
+    TunnelDrawn,
+    TunnelErased,
+)
+from rollbook_domain.rebels.base.master_plan import (
+    AchievePlanStep,
+    AddPlanStep,
+    DropPlanStep,
+    MasterPlanSet,
+    PlanStepAchieved,
+    PlanStepDropped,
+    SetMasterPlan,
+)
 from rollbook_domain.rebels.base.state import FixtureKind
-from rollbook_domain.rebels.base.stores import CoffersChanged, DiscardSupply, DrawFromCoffers, DrawOnBase, FillCoffers, LimitedSupplyUsed, RoomSupplyUsed, StockSupply, SupplyDiscarded, SupplyStocked
+from rollbook_domain.rebels.base.stores import (
+    CoffersChanged,
+    DiscardSupply,
+    DrawFromCoffers,
+    DrawOnBase,
+    FillCoffers,
+    LimitedSupplyUsed,
+    RoomSupplyUsed,
+    StockSupply,
+    SupplyDiscarded,
+    SupplyStocked,
+)
 from rollbook_domain.rebels.goods.gold import GoldChanged
 from rollbook_domain.rebels.goods.items import SupplyMarked
 from tests.rebels.base.scenes import thing
@@ -26,7 +61,10 @@ def having(play, kind):
 def test_a_base_starts_at_tier_zero_already_laid_out_and_connected(play):
     base = play.game.base
     once = ("lair", "lock", "trap", "trick", "stairs", "sanctum", "entrance")
-    assert Counter(fixture.kind for fixture in base.fixtures.values()) == {"room": 3, **dict.fromkeys(once, 1)}
+    assert Counter(fixture.kind for fixture in base.fixtures.values()) == {
+        "room": 3,
+        **dict.fromkeys(once, 1),
+    }
     assert (base.tier, base.fixtures[thing(play, "Sanctum")].level) == (0, 2)
     assert all(fixture.squares for fixture in base.fixtures.values())
     assert play.view().game.cut_off == ()
@@ -54,7 +92,9 @@ def test_a_room_is_one_piece_and_overlaps_no_other(play):
     play.refuses(PlaceFixture("new", 1, ("A1", "B2")), "have to join")
     play.refuses(PlaceFixture("new", 1, ("D2", "E2")), "E2 is taken")
     play.refuses(PlaceFixture("new", 3, ("A1",)), "The base has 2 levels")
-    play.when(PlaceFixture("new", 1, ("D2", "C2")), play.ana).then(FixturePlaced("new", 1, ("C2", "D2")))
+    play.when(PlaceFixture("new", 1, ("D2", "C2")), play.ana).then(
+        FixturePlaced("new", 1, ("C2", "D2"))
+    )
     play.when(PlaceFixture("new", 1, ("D2", "D3"))).then(FixturePlaced("new", 1, ("D2", "D3")))
 
 
@@ -74,7 +114,9 @@ def test_a_contact_has_no_place_on_the_map(play):
 
 def test_stairs_on_the_lowest_level_open_the_next_down_to_the_eighth(play):
     having(play, "stairs")
-    play.when(PlaceFixture("new", 2, ("C3",))).then(FixturePlaced("new", 2, ("C3",)), LevelOpened(3))
+    play.when(PlaceFixture("new", 2, ("C3",))).then(
+        FixturePlaced("new", 2, ("C3",)), LevelOpened(3)
+    )
     for level in range(4, 9):
         play.when(OpenLevel()).then(LevelOpened(level))
     play.refuses(OpenLevel(), "no deeper than level 8")
@@ -100,7 +142,9 @@ def test_the_gm_adds_and_removes_things_but_a_base_keeps_its_sanctum_and_an_entr
 
 def test_players_describe_a_room_but_only_the_gm_changes_its_supply(play):
     room = thing(play, "Workshop")
-    play.when(DescribeFixture(room, "Forge", "Hot"), play.ana).then(FixtureDescribed(room, "Forge", "Hot", "tools"))
+    play.when(DescribeFixture(room, "Forge", "Hot"), play.ana).then(
+        FixtureDescribed(room, "Forge", "Hot", "tools")
+    )
     play.refuses(DescribeFixture(room, "Forge", supply="gold"), "Only the GM", play.ana, 403)
 
 
@@ -120,14 +164,18 @@ def test_a_limited_supply_has_four_uses_unless_the_gm_says_otherwise(play):
 
 def test_using_a_limited_supply_also_marks_a_supply_box(play):
     play.given(SupplyStocked("ale", "ale", 1))
-    play.when(DrawOnBase("ale", ARNO), play.ana).then(LimitedSupplyUsed("ale", ARNO), SupplyMarked(ARNO))
+    play.when(DrawOnBase("ale", ARNO), play.ana).then(
+        LimitedSupplyUsed("ale", ARNO), SupplyMarked(ARNO)
+    )
     play.refuses(DrawOnBase("ale", ARNO), "run out of ale")
 
 
 def test_a_room_adds_its_kind_of_item_to_everyones_supply(play):
     room = thing(play, "Workshop")
     for _ in range(2):
-        play.when(DrawOnBase(room, ARNO)).then(RoomSupplyUsed(room, ARNO, "tools"), SupplyMarked(ARNO))
+        play.when(DrawOnBase(room, ARNO)).then(
+            RoomSupplyUsed(room, ARNO, "tools"), SupplyMarked(ARNO)
+        )
     play.refuses(DrawOnBase(room, ARNO), "no supply box left")
     play.refuses(DrawOnBase(thing(play, "Lair"), ARNO), "adds nothing")
 

@@ -22,7 +22,11 @@ FIGURES = {
     Figure.FIXTURE_TIER: ("gate", lambda game: game.base.fixtures["gate"].tier, 4),
     Figure.SUPPLY_LEFT: ("ale", lambda game: game.base.supplies["ale"].left, 4),
     Figure.MORALE: (PANNERS, lambda game: game.packs[PANNERS].morale, 3),
-    Figure.ACTIVITIES_LEFT: (PANNERS, lambda game: 1 + game.cycle.lurking.activities.get(PANNERS, 0), 20),
+    Figure.ACTIVITIES_LEFT: (
+        PANNERS,
+        lambda game: 1 + game.cycle.lurking.activities.get(PANNERS, 0),
+        20,
+    ),
     Figure.PROGRESS: (PIT, lambda game: game.projects[PIT].progress, 8),
     Figure.PROJECT_TIER: (PIT, lambda game: game.projects[PIT].tier, 3),
     Figure.SEGMENTS: (PIT, lambda game: game.projects[PIT].size, 24),
@@ -66,7 +70,9 @@ def test_a_secret_factions_correction_is_secret(play):
 
 
 def test_a_lower_tier_shrinks_a_projects_clock_and_a_full_clock_finishes_it(play):
-    outcome = play.given(ProjectAdvanced(PIT, 5)).when(CorrectFigure(Figure.PROJECT_TIER, 2, "Easy", PIT))
+    outcome = play.given(ProjectAdvanced(PIT, 5)).when(
+        CorrectFigure(Figure.PROJECT_TIER, 2, "Easy", PIT)
+    )
     outcome.then(
         FigureCorrected(Figure.PROJECT_TIER, PIT, -1, "Easy"),
         FigureCorrected(Figure.SEGMENTS, PIT, -4, "Easy"),

@@ -1,6 +1,14 @@
 import pytest
 
-from rollbook_domain.rebels.base.cycle import GoToStep, PhaseBegan, PhaseResumed, SatOut, SitOut, StepBack, StepReached
+from rollbook_domain.rebels.base.cycle import (
+    GoToStep,
+    PhaseBegan,
+    PhaseResumed,
+    SatOut,
+    SitOut,
+    StepBack,
+    StepReached,
+)
 from rollbook_domain.rebels.base.invasions import EndInvasion, StartInvasion
 from rollbook_domain.rebels.base.revelry import Revel, RevelryRolled
 from rollbook_domain.rebels.base.state import Phase, Step, TroubleKind
@@ -11,7 +19,20 @@ from rollbook_domain.rebels.harm.hearts import HeartsGained
 from rollbook_domain.rebels.harm.recovery import RebelRecovered
 from rollbook_domain.rebels.pending import Due
 from rollbook_domain.rebels.terms import RollKind
-from tests.rebels.base.scenes import DICE, C, F, M, S, dice, due, guide, house_rule, rolled, table_at, titles
+from tests.rebels.base.scenes import (
+    DICE,
+    C,
+    F,
+    M,
+    S,
+    dice,
+    due,
+    guide,
+    house_rule,
+    rolled,
+    table_at,
+    titles,
+)
 from tests.rebels.scenes import ARNO, BREE, rebel, table_with
 
 GOLD = dice(RollKind.REVELRY, ("Gold spent", 2), who=ARNO)
@@ -35,7 +56,10 @@ def test_the_guide_leads_through_both_phases_and_passes_over_loot_that_nobody_ha
 
 def test_lurking_opens_with_everyones_recovery():
     table_with(rebel(), rebel()).when(GoToStep(Step.RECOVERY)).then(
-        PhaseBegan(Phase.LURKING), StepReached(Step.RECOVERY), RebelRecovered(ARNO), RebelRecovered(BREE)
+        PhaseBegan(Phase.LURKING),
+        StepReached(Step.RECOVERY),
+        RebelRecovered(ARNO),
+        RebelRecovered(BREE),
     )
 
 
@@ -63,7 +87,9 @@ def test_going_back_out_of_lurking_and_returning_is_no_second_recovery():
     play.when(GoToStep(Step.RECOVERY))
     play.when(StepBack()).then(PhaseResumed(Phase.ROAMING, True), StepReached(Step.FACTION_TURNS))
     assert guide(play).number == 1
-    play.when(GoToStep(Step.RECOVERY)).then(PhaseResumed(Phase.LURKING, False), StepReached(Step.RECOVERY))
+    play.when(GoToStep(Step.RECOVERY)).then(
+        PhaseResumed(Phase.LURKING, False), StepReached(Step.RECOVERY)
+    )
     assert guide(play).number == 2
 
 
@@ -109,7 +135,9 @@ def test_an_invasion_interrupts_either_phase_and_play_returns_to_where_it_was(st
 def test_revelry_rolls_the_gold_spent_and_gives_hearts(band, hearts):
     play = table_at("revelry", rebel(gold=3))
     play.when(Revel(ARNO, 2, " Eel  pie "), play.ana, DICE[band]).then(
-        GoldChanged(ARNO, -2), rolled(RevelryRolled, GOLD, band, "Eel pie"), HeartsGained(ARNO, hearts, "revelry")
+        GoldChanged(ARNO, -2),
+        rolled(RevelryRolled, GOLD, band, "Eel pie"),
+        HeartsGained(ARNO, hearts, "revelry"),
     )
 
 
@@ -125,7 +153,9 @@ def test_failed_revelry_gives_a_heart_and_a_light_consequence():
 
 def test_what_revelry_gives_is_a_house_rule():
     play = table_at("revelry", rebel(gold=2)).given(house_rule(revelry_mixed=0))
-    play.when(Revel(ARNO, 2), dice=DICE[M]).then(GoldChanged(ARNO, -2), rolled(RevelryRolled, GOLD, M, ""))
+    play.when(Revel(ARNO, 2), dice=DICE[M]).then(
+        GoldChanged(ARNO, -2), rolled(RevelryRolled, GOLD, M, "")
+    )
 
 
 def test_revelry_takes_the_rebels_own_gold_at_its_own_step_and_no_heart():

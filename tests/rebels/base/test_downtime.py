@@ -8,7 +8,13 @@ from rollbook_domain.rebels.base.designs import StartProject
 from rollbook_domain.rebels.base.downtime import DowntimeRolled, WorkOnProject
 from rollbook_domain.rebels.base.fixtures import FixtureAdded
 from rollbook_domain.rebels.base.packs import PackJoined
-from rollbook_domain.rebels.base.projects import AbandonProject, ProjectAbandoned, ProjectAdvanced, ProjectFinished, ProjectStarted
+from rollbook_domain.rebels.base.projects import (
+    AbandonProject,
+    ProjectAbandoned,
+    ProjectAdvanced,
+    ProjectFinished,
+    ProjectStarted,
+)
 from rollbook_domain.rebels.base.state import FixtureKind, Product, Project, Step
 from rollbook_domain.rebels.goods.catalogue import CATALOGUE, EDGES
 from rollbook_domain.rebels.goods.items import ItemChanged, ItemGained
@@ -18,7 +24,21 @@ from rollbook_domain.rebels.sheets.xp import XpGained
 from rollbook_domain.rebels.terms import Action, Activity, Attribute, Effect, RollKind
 from rollbook_domain.rebels.things import Ability, Item, Perk
 from rollbook_domain.table.cast import CastJoined
-from tests.rebels.base.scenes import DICE, PANNERS, C, F, M, S, dice, due, guide, house_rule, panners, rolled, table_at
+from tests.rebels.base.scenes import (
+    DICE,
+    PANNERS,
+    C,
+    F,
+    M,
+    S,
+    dice,
+    due,
+    guide,
+    house_rule,
+    panners,
+    rolled,
+    table_at,
+)
 from tests.rebels.scenes import ARNO, BREE, pool, rebel
 
 TINKER, BUILD, BREW = Action.TINKER, Activity.BUILD, Activity.BREW
@@ -39,19 +59,29 @@ def work(play, key, band, worker=ARNO):
 def test_a_projects_clock_follows_its_tier_and_starting_it_costs_no_activity(tier, size):
     play = table_at("downtime")
     outcome = play.when(StartProject(ARNO, BUILD, Product.LOCK, name="Gate", tier=tier), play.ana)
-    design = Project(name="Gate", activity=BUILD, product=Product.LOCK, tier=tier, size=size, owner=ARNO)
+    design = Project(
+        name="Gate", activity=BUILD, product=Product.LOCK, tier=tier, size=size, owner=ARNO
+    )
     outcome.then(ProjectStarted(f"project{outcome.seq}", design))
 
 
 @pytest.mark.parametrize(("band", "ticks"), [(M, 1), (S, 2), (C, 3)])
 def test_a_downtime_roll_spends_an_activity_and_ticks_the_clock(band, ticks):
     play, key = working_on(tier=3)
-    work(play, key, band).then(ActivitySpent(ARNO), rolled(DowntimeRolled, POOL, band, key, "Pit"), ProjectAdvanced(key, ticks))
+    work(play, key, band).then(
+        ActivitySpent(ARNO),
+        rolled(DowntimeRolled, POOL, band, key, "Pit"),
+        ProjectAdvanced(key, ticks),
+    )
 
 
 def test_a_failed_downtime_roll_gives_xp_and_no_progress():
     play, key = working_on()
-    work(play, key, F).then(ActivitySpent(ARNO), rolled(DowntimeRolled, POOL, F, key, "Pit"), XpGained(ARNO, 1, "a failure"))
+    work(play, key, F).then(
+        ActivitySpent(ARNO),
+        rolled(DowntimeRolled, POOL, F, key, "Pit"),
+        XpGained(ARNO, 1, "a failure"),
+    )
 
 
 def test_tier_one_takes_one_roll_and_a_mixed_result_pays_a_cost():
@@ -86,7 +116,10 @@ def test_finished_recruiting_brings_a_pack_at_full_morale():
     play, key = working_on(Activity.RECRUIT, Product.PACK, **skills)
     outcome = work(play, key, S)
     pack, actions = f"pack{outcome.seq}", {Action.SCAN: 2, Action.SMASH: 1, TINKER: 1}
-    assert outcome.events[4:] == [CastJoined(pack, "Pit", CastKind.ALLY, None), PackJoined(pack, "lazy", actions, 3)]
+    assert outcome.events[4:] == [
+        CastJoined(pack, "Pit", CastKind.ALLY, None),
+        PackJoined(pack, "lazy", actions, 3),
+    ]
 
 
 def test_a_finished_contraption_goes_to_whoever_began_it():
@@ -112,7 +145,9 @@ def test_brewing_is_one_roll_for_two_doses_with_a_die_less_for_each_further_tier
     play, key = working_on(BREW, Product.POTION, catalogue=potion)
     outcome = play.when(WorkOnProject(ARNO, key, TINKER), dice=[6] * (size or 2))
     assert outcome.events[1].pool.size == size
-    assert outcome.events[4:] == [ItemGained(ARNO, f"i{outcome.seq}", replace(CATALOGUE[potion], doses=2))]
+    assert outcome.events[4:] == [
+        ItemGained(ARNO, f"i{outcome.seq}", replace(CATALOGUE[potion], doses=2))
+    ]
 
 
 def test_a_mixed_brew_is_volatile_and_pays_no_other_cost():
@@ -184,13 +219,21 @@ def test_an_abilitys_extra_activity_is_spent_first_and_only_on_its_own_kind():
 
 @pytest.mark.parametrize(
     ("perk", "activity", "band", "progress"),
-    [(Perk.TICKS, BUILD, M, 2), (Perk.TICKS, BUILD, F, 0), (Perk.TICKS, BREW, M, 1), (Perk.EFFECT, BUILD, S, 3)],
+    [
+        (Perk.TICKS, BUILD, M, 2),
+        (Perk.TICKS, BUILD, F, 0),
+        (Perk.TICKS, BREW, M, 1),
+        (Perk.EFFECT, BUILD, S, 3),
+    ],
 )
 def test_abilities_that_speed_downtime_apply_themselves(perk, activity, band, progress):
     ability = Ability("Knack", "", perk, (RollKind.DOWNTIME,), activities=(activity,))
     play, key = working_on(tier=3, sheet={"abilities": {"knack": ability}})
     effect = work(play, key, band).events[1].effect
-    assert (play.game.projects[key].progress, effect is Effect.STRONG) == (progress, perk is Perk.EFFECT)
+    assert (play.game.projects[key].progress, effect is Effect.STRONG) == (
+        progress,
+        perk is Perk.EFFECT,
+    )
 
 
 def test_hearts_and_shock_count_in_downtime():

@@ -1,11 +1,47 @@
 import pytest
 
 from rollbook_domain.rebels.base.faction_turns import FactionTurnRolled, RollFactionTurn
-from rollbook_domain.rebels.base.factions import AddFaction, FactionAdded, FactionClockTied, FactionClockUntied, FactionNoted, FactionNoteRemoved, FactionRemoved, FactionRenamed, FactionRevealed, NoteFaction, RemoveFaction, RemoveFactionNote, RenameFaction, RevealFaction, RevealFactionNote, StartFactionClock
+from rollbook_domain.rebels.base.factions import (
+    AddFaction,
+    FactionAdded,
+    FactionClockTied,
+    FactionClockUntied,
+    FactionNoted,
+    FactionNoteRemoved,
+    FactionRemoved,
+    FactionRenamed,
+    FactionRevealed,
+    NoteFaction,
+    RemoveFaction,
+    RemoveFactionNote,
+    RenameFaction,
+    RevealFaction,
+    RevealFactionNote,
+    StartFactionClock,
+)
 from rollbook_domain.rebels.base.state import Faction
 from rollbook_domain.rebels.terms import RollKind
-from rollbook_domain.table.clocks import ClockCreated, ClockRemoved, ClockTicked, RemoveClock, RevealClock
-from tests.rebels.base.scenes import DICE, LEVY, C, F, M, S, dice, guide, levy, rolled, table_at, titles
+from rollbook_domain.table.clocks import (
+    ClockCreated,
+    ClockRemoved,
+    ClockTicked,
+    RemoveClock,
+    RevealClock,
+)
+from tests.rebels.base.scenes import (
+    DICE,
+    LEVY,
+    C,
+    F,
+    M,
+    S,
+    dice,
+    guide,
+    levy,
+    rolled,
+    table_at,
+    titles,
+)
 
 
 def plotting(secret=False, audience="table", tier=2):

@@ -1,15 +1,41 @@
 import pytest
 
 from rollbook_domain.core.state import CastKind
-from rollbook_domain.rebels.base.defenses import BlowStruck, DefensePassed, DefenseRolled, InvadersTurnedBack, PickVictims, RollDefense
+from rollbook_domain.rebels.base.defenses import (
+    BlowStruck,
+    DefensePassed,
+    DefenseRolled,
+    InvadersTurnedBack,
+    PickVictims,
+    RollDefense,
+)
 from rollbook_domain.rebels.base.duties import RollForPack
 from rollbook_domain.rebels.base.engagement import Occasion, RollEngagement
 from rollbook_domain.rebels.base.fixtures import BaseFounded, FixtureRemoved
 from rollbook_domain.rebels.base.grid import block
-from rollbook_domain.rebels.base.invaders import InvaderFell, InvaderHit, InvaderJoined, InvasionEnded, MoveSpent
-from rollbook_domain.rebels.base.invasions import AddInvader, EndInvasion, FightBegan, InvasionBegan, MakeMove, StartInvasion
+from rollbook_domain.rebels.base.invaders import (
+    InvaderFell,
+    InvaderHit,
+    InvaderJoined,
+    InvasionEnded,
+    MoveSpent,
+)
+from rollbook_domain.rebels.base.invasions import (
+    AddInvader,
+    EndInvasion,
+    FightBegan,
+    InvasionBegan,
+    MakeMove,
+    StartInvasion,
+)
 from rollbook_domain.rebels.base.loot import LootEarned
-from rollbook_domain.rebels.base.marches import AdvanceInvaders, BlowSettled, InvadersMarched, RollFork, SanctumReached
+from rollbook_domain.rebels.base.marches import (
+    AdvanceInvaders,
+    BlowSettled,
+    InvadersMarched,
+    RollFork,
+    SanctumReached,
+)
 from rollbook_domain.rebels.base.state import Blow, Fixture, FixtureKind, Level, Share, Spot
 from rollbook_domain.rebels.terms import Action, RollKind
 from rollbook_domain.table.cast import CastJoined, CastLeft
@@ -28,7 +54,9 @@ def invade(play, party=("Pike", "Bow", "Axe"), tier=1):
 def laid_out(tunnels=CORRIDOR, **things):
     """One level, with the entrance on A1 and the sanctum on F1. A thing is a kind and a square."""
     things = {"door": ("entrance", "A1"), "heart": ("sanctum", "F1"), **things}
-    fixtures = [(key, Fixture(K(kind), key, 2, squares=tuple(on))) for key, (kind, *on) in things.items()]
+    fixtures = [
+        (key, Fixture(K(kind), key, 2, squares=tuple(on))) for key, (kind, *on) in things.items()
+    ]
     founded = BaseFounded("Mine", 0, (Level(tuple(tunnels)),), tuple(fixtures))
     return table_with(rebel({Action.SMASH: 2})).given(founded)
 
@@ -59,7 +87,10 @@ def fighting(**party):
 
 
 def smash(play, invader, band):
-    return play.when({"type": "take_action", "rebel": ARNO, "action": "smash", "target": invader}, dice=DICE[band])
+    return play.when(
+        {"type": "take_action", "rebel": ARNO, "action": "smash", "target": invader},
+        dice=DICE[band],
+    )
 
 
 @pytest.mark.parametrize(("tier", "hits"), [(0, 2), (1, 4), (4, 10)])
@@ -110,7 +141,7 @@ def test_from_a_dead_end_they_double_back_and_a_trap_rolls_again_with_a_die_less
     play, _ = invade(laid_out(it=("trap", "B2"), cellar=("room", "B3")))
     play.when(AdvanceInvaders("1B2"))
     play.when(RollDefense("it"), dice=DICE[F])
-    assert onward(play) == "cellar"
+    assert onward(play, "1B3") == "cellar"
     assert play.when(AdvanceInvaders()).events[0].facing == ("it",)
     again = play.when(RollDefense("it"), dice=[1]).events[0]
     assert again.pool == dice(RollKind.TRAP, ("Tier 2", 2), ("Repeated", -1))
@@ -169,7 +200,9 @@ def test_after_a_critical_trap_the_players_pick_two_and_it_rolls_again():
     play.when(RollDefense("it"), dice=DICE[C])
     play.refuses(RollDefense("it"), "First pick")
     play.refuses(PickVictims((pike, pike)), "Pick 2 invaders.")
-    play.when(PickVictims((pike, bow)), play.ana).then(BlowSettled(), InvaderHit(pike, 1), InvaderHit(bow, 1))
+    play.when(PickVictims((pike, bow)), play.ana).then(
+        BlowSettled(), InvaderHit(pike, 1), InvaderHit(bow, 1)
+    )
     assert play.view().prompts[0].stakes.terms["dice"] == 1
 
 
@@ -177,7 +210,7 @@ def test_a_creature_that_is_out_does_not_fight_again():
     play, _ = invade(laid_out(it=("creature", "B2"), cellar=("room", "B3")), party=("Pike",))
     play.when(AdvanceInvaders("1B2"))
     play.when(RollDefense("it"), dice=DICE[M])
-    onward(play)
+    onward(play, "1B3")
     assert play.when(AdvanceInvaders()).events[0].facing == ()
 
 
@@ -243,7 +276,10 @@ def test_a_won_defense_rolls_loot_at_the_highest_attackers_tier_even_if_they_fel
     champion = f"foe{play.when(AddInvader('Champion', 2)).seq}"
     for invader in (champion, champion, pike):
         smash(play, invader, C)
-    assert (play.game.invasion, [*play.game.loot.values()]) == (None, [Share(ARNO, "beating pikemen", 2)])
+    assert (play.game.invasion, [*play.game.loot.values()]) == (
+        None,
+        [Share(ARNO, "beating pikemen", 2)],
+    )
 
 
 def test_a_lost_defense_gives_no_loot():

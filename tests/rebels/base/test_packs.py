@@ -3,15 +3,41 @@ import pytest
 from rollbook_domain.core.state import CastKind
 from rollbook_domain.rebels.base.activities import ActivityBought
 from rollbook_domain.rebels.base.cycle import GoToStep
-from rollbook_domain.rebels.base.duties import BringOnRaid, BuyActivity, PackPosted, PackRolled, RaiseMorale, RollForPack, SendOnMission
-from rollbook_domain.rebels.base.packs import AddPack, CorrectPack, DismissPack, MoraleChanged, PackCorrected, PackJoined, PackLeft
+from rollbook_domain.rebels.base.duties import (
+    BringOnRaid,
+    BuyActivity,
+    PackPosted,
+    PackRolled,
+    RaiseMorale,
+    RollForPack,
+    SendOnMission,
+)
+from rollbook_domain.rebels.base.packs import (
+    AddPack,
+    CorrectPack,
+    DismissPack,
+    MoraleChanged,
+    PackCorrected,
+    PackJoined,
+    PackLeft,
+)
 from rollbook_domain.rebels.base.raids import CallOffRaid, PlanRaid
 from rollbook_domain.rebels.base.state import Duty, RaidPlan, Step
 from rollbook_domain.rebels.base.troubles import HelpersHeartened
 from rollbook_domain.rebels.goods.gold import GoldChanged
 from rollbook_domain.rebels.terms import Action, Effect, Position, RollKind
 from rollbook_domain.table.cast import CastJoined, CastLeft
-from tests.rebels.base.scenes import DICE, PANNERS, M, dice, due, house_rule, panners, rolled, table_at
+from tests.rebels.base.scenes import (
+    DICE,
+    PANNERS,
+    M,
+    dice,
+    due,
+    house_rule,
+    panners,
+    rolled,
+    table_at,
+)
 from tests.rebels.scenes import ARNO, rebel
 
 PAID = GoldChanged(ARNO, -1)
@@ -32,12 +58,16 @@ def test_a_pack_has_a_nature_one_action_at_two_dice_and_two_at_one():
     play.refuses(AddPack("Rats", "greedy", Action.SCAN, (Action.SCAN, Action.SNEAK)), "two others")
     outcome = play.when(AddPack("Rats", "greedy", Action.SCAN, (Action.TRICK, Action.SNEAK)))
     key, actions = f"pack{outcome.seq}", {Action.SCAN: 2, Action.TRICK: 1, Action.SNEAK: 1}
-    outcome.then(CastJoined(key, "Rats", CastKind.ALLY, None), PackJoined(key, "greedy", actions, 4))
+    outcome.then(
+        CastJoined(key, "Rats", CastKind.ALLY, None), PackJoined(key, "greedy", actions, 4)
+    )
 
 
 @pytest.mark.parametrize(("severity", "loss"), [("light", 1), ("medium", 2), ("heavy", 3)])
 def test_a_consequence_costs_morale_by_its_severity_and_they_break_at_none(severity, loss):
-    assert suffer(with_panners(), "lose_morale", severity) == [MoraleChanged(PANNERS, -loss, loss == 3)]
+    assert suffer(with_panners(), "lose_morale", severity) == [
+        MoraleChanged(PANNERS, -loss, loss == 3)
+    ]
 
 
 def test_following_their_nature_costs_no_morale():
@@ -45,7 +75,10 @@ def test_following_their_nature_costs_no_morale():
 
 
 def test_helpers_are_crushed_below_no_morale():
-    assert suffer(with_panners(morale=1), "lose_morale", "medium") == [PackLeft(PANNERS, True), CastLeft(PANNERS)]
+    assert suffer(with_panners(morale=1), "lose_morale", "medium") == [
+        PackLeft(PANNERS, True),
+        CastLeft(PANNERS),
+    ]
 
 
 def test_broken_helpers_do_nothing_until_a_gold_raises_their_morale():
@@ -89,7 +122,9 @@ def test_heartened_helpers_join_one_raid_for_nothing():
 def test_a_gold_sends_them_on_a_mission_which_one_roll_settles():
     play = with_panners()
     play.refuses(RollForPack(PANNERS, Action.SMASH), "on a raid, on a mission or in an invasion")
-    play.when(SendOnMission(PANNERS, ARNO, "Dam it")).then(PAID, PackPosted(PANNERS, Duty.MISSION, "Dam it"))
+    play.when(SendOnMission(PANNERS, ARNO, "Dam it")).then(
+        PAID, PackPosted(PANNERS, Duty.MISSION, "Dam it")
+    )
     own = dice(RollKind.ACTION, ("Smash", 2), who=PANNERS, action=Action.SMASH)
     outcome = play.when(RollForPack(PANNERS, Action.SMASH), play.ben, DICE[M])
     outcome.then(
@@ -111,4 +146,6 @@ def test_the_gm_corrects_or_dismisses_a_pack():
     play.when(CorrectPack(PANNERS, "rowdy", {Action.SCAN: 3, Action.SMASH: 0}, "Drilled")).then(
         PackCorrected(PANNERS, "rowdy", {Action.SCAN: 3}, "Drilled")
     )
-    play.when(DismissPack(PANNERS, "Harvest")).then(PackLeft(PANNERS, False, "Harvest"), CastLeft(PANNERS))
+    play.when(DismissPack(PANNERS, "Harvest")).then(
+        PackLeft(PANNERS, False, "Harvest"), CastLeft(PANNERS)
+    )

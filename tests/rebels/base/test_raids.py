@@ -2,14 +2,48 @@ import pytest
 
 from rollbook_domain.rebels.base.cycle import GoToStep, StepReached
 from rollbook_domain.rebels.base.engagement import EngagementRolled, Occasion, RollEngagement
-from rollbook_domain.rebels.base.loot import ForfeitLoot, GrantLoot, ItemFound, LootClosed, LootEarned, LootRolled, NameFind, RollLoot
-from rollbook_domain.rebels.base.raids import CallOffRaid, EndRaid, ExtraLootSecured, PlanRaid, RaidBegan, RaidClosed, RaidEnded, RaidPlanned, RaiseTier, SecureExtraLoot, TierRaised
+from rollbook_domain.rebels.base.loot import (
+    ForfeitLoot,
+    GrantLoot,
+    ItemFound,
+    LootClosed,
+    LootEarned,
+    LootRolled,
+    NameFind,
+    RollLoot,
+)
+from rollbook_domain.rebels.base.raids import (
+    CallOffRaid,
+    EndRaid,
+    ExtraLootSecured,
+    PlanRaid,
+    RaidBegan,
+    RaidClosed,
+    RaidEnded,
+    RaidPlanned,
+    RaiseTier,
+    SecureExtraLoot,
+    TierRaised,
+)
 from rollbook_domain.rebels.base.state import Raid, RaidPlan, Share, Step
 from rollbook_domain.rebels.goods.catalogue import CATALOGUE
 from rollbook_domain.rebels.goods.gold import GoldChanged
 from rollbook_domain.rebels.goods.items import ItemGained
 from rollbook_domain.rebels.terms import Action, Position, RollKind
-from tests.rebels.base.scenes import DICE, LEVY, C, F, M, S, dice, guide, house_rule, levy, rolled, table_at
+from tests.rebels.base.scenes import (
+    DICE,
+    LEVY,
+    C,
+    F,
+    M,
+    S,
+    dice,
+    guide,
+    house_rule,
+    levy,
+    rolled,
+    table_at,
+)
 from tests.rebels.scenes import ARNO, BREE, CATO, pool, rebel
 
 PLAN = PlanRaid("the mill", RaidPlan.STEALTH, (ARNO, BREE), "By the weir", LEVY)
@@ -46,7 +80,9 @@ def test_raids_belong_to_roaming_and_run_one_at_a_time():
 def test_a_secret_faction_cannot_be_told_from_a_missing_one():
     hidden, missing = (table_at("raid", rebel(), rebel()) for _ in range(2))
     hidden.given(levy(secret=True))
-    assert hidden.refuses(PLAN, "no such", hidden.ana) == missing.refuses(PLAN, "no such", missing.ana)
+    assert hidden.refuses(PLAN, "no such", hidden.ana) == missing.refuses(
+        PLAN, "no such", missing.ana
+    )
 
 
 def test_the_way_on_from_a_raid_is_to_end_it_or_call_it_off():
@@ -81,7 +117,9 @@ def test_engagement_can_start_any_scene_and_roll_a_rebels_action():
     play = table_at("downtime", rebel({Action.SCAN: 2}))
     scan = pool(RollKind.ENGAGEMENT, Action.SCAN, 2)
     play.refuses(RollEngagement(), "Only the GM", by=play.ana)
-    play.when(RollEngagement(rebel=ARNO), dice=DICE[M]).then(rolled(EngagementRolled, scan, M, Occasion.SCENE))
+    play.when(RollEngagement(rebel=ARNO), dice=DICE[M]).then(
+        rolled(EngagementRolled, scan, M, Occasion.SCENE)
+    )
 
 
 @pytest.mark.parametrize("band", [F, C])
@@ -129,13 +167,17 @@ def test_loot_is_one_to_four_gold_with_a_useful_or_a_powerful_item(band, gold, p
     play.refuses(RollLoot("share"), "no such loot")
 
 
-@pytest.mark.parametrize(("band", "right", "wrong"), [(S, "Spyglass", "Glider"), (C, "Glider", "Spyglass")])
+@pytest.mark.parametrize(
+    ("band", "right", "wrong"), [(S, "Spyglass", "Glider"), (C, "Glider", "Spyglass")]
+)
 def test_the_gm_names_a_find_of_the_right_tier(band, right, wrong):
     play = with_loot()
     play.when(RollLoot("share"), dice=DICE[band])
     play.refuses(NameFind("share", catalogue=wrong), "a powerful one of tier 2 or 3")
     outcome = play.when(NameFind("share", catalogue=right))
-    outcome.then(LootClosed("share", ARNO, False), ItemGained(ARNO, f"i{outcome.seq}", CATALOGUE[right]))
+    outcome.then(
+        LootClosed("share", ARNO, False), ItemGained(ARNO, f"i{outcome.seq}", CATALOGUE[right])
+    )
 
 
 def test_loot_from_a_faction_rolls_its_tier():

@@ -3,7 +3,16 @@ import pytest
 from rollbook_domain.rebels.base.designs import StartProject
 from rollbook_domain.rebels.base.downtime import WorkOnProject
 from rollbook_domain.rebels.base.projects import ProjectAdvanced, ProjectFinished
-from rollbook_domain.rebels.base.rituals import ClearBlowback, CompleteRitual, MeetRequirement, RequirementMet, RequirementsSet, RitualBlowbackRolled, RitualOpposed, SetRequirements
+from rollbook_domain.rebels.base.rituals import (
+    ClearBlowback,
+    CompleteRitual,
+    MeetRequirement,
+    RequirementMet,
+    RequirementsSet,
+    RitualBlowbackRolled,
+    RitualOpposed,
+    SetRequirements,
+)
 from rollbook_domain.rebels.base.state import Demand, Product
 from rollbook_domain.rebels.goods.catalogue import CATALOGUE
 from rollbook_domain.rebels.goods.gold import GoldChanged
@@ -23,7 +32,9 @@ TIER_TWO = dice(RollKind.BLOWBACK, ("Tier 2 ritual", 2))
 def ritual(tier, *requirements, catalogue="", **sheet):
     play = table_at("downtime", rebel(abilities=RITES, **sheet), rebel(gold=5))
     product = Product.MAGIC_ITEM if catalogue else Product.RITUAL
-    play.when(StartProject(ARNO, Activity.RITUAL, product, name="Fog", tier=tier, catalogue=catalogue))
+    play.when(
+        StartProject(ARNO, Activity.RITUAL, product, name="Fog", tier=tier, catalogue=catalogue)
+    )
     [key] = play.game.projects
     if requirements:
         play.when(SetRequirements(key, requirements, gold=3))
@@ -71,7 +82,9 @@ def test_the_gm_rules_when_a_requirement_of_the_story_is_met(demand):
 def test_any_rebel_can_pay_a_rituals_gold():
     play, key = ritual(1, Demand.GOLD)
     play.refuses(MeetRequirement(key, Demand.GOLD, ARNO), "That takes 3 gold")
-    play.when(MeetRequirement(key, Demand.GOLD, BREE), play.ben).then(RequirementMet(key, Demand.GOLD), GoldChanged(BREE, -3))
+    play.when(MeetRequirement(key, Demand.GOLD, BREE), play.ben).then(
+        RequirementMet(key, Demand.GOLD), GoldChanged(BREE, -3)
+    )
 
 
 @pytest.mark.parametrize(("tier", "level"), [(1, Severity.LIGHT), (2, Severity.MEDIUM)])
@@ -95,7 +108,9 @@ def test_fasting_shocks_after_each_roll():
 
 def test_a_ritual_is_completed_only_with_a_full_clock_and_every_requirement():
     play, key = ritual(1, Demand.TRIAL)
-    assert play.when(WorkOnProject(ARNO, key, Action.INVOKE), dice=[6]).events[2:] == [ProjectAdvanced(key, 1)]
+    assert play.when(WorkOnProject(ARNO, key, Action.INVOKE), dice=[6]).events[2:] == [
+        ProjectAdvanced(key, 1)
+    ]
     play.refuses(CompleteRitual(key), "every requirement met")
     play.when(MeetRequirement(key, Demand.TRIAL))
     assert titles(play)[-1] == "Fog is ready to complete"

@@ -4,11 +4,36 @@ from rollbook_domain.rebels.base.invasions import StartInvasion
 from rollbook_domain.rebels.base.packs import MoraleChanged
 from rollbook_domain.rebels.base.raids import RaidEnded
 from rollbook_domain.rebels.base.state import TroubleKind
-from rollbook_domain.rebels.base.troubles import DropTrouble, HelpersHeartened, HoldTrouble, RollTrouble, TroubleDropped, TroubleHeld, TroubleLoomed, TroubleRisked, TroubleRolled, TroubleStruck, UnleashTrouble
+from rollbook_domain.rebels.base.troubles import (
+    DropTrouble,
+    HelpersHeartened,
+    HoldTrouble,
+    RollTrouble,
+    TroubleDropped,
+    TroubleHeld,
+    TroubleLoomed,
+    TroubleRisked,
+    TroubleRolled,
+    TroubleStruck,
+    UnleashTrouble,
+)
 from rollbook_domain.rebels.harm.hearts import HeartsGained
 from rollbook_domain.rebels.state import Boxes
 from rollbook_domain.rebels.terms import ConsequenceKind, RollKind, Severity
-from tests.rebels.base.scenes import DICE, PANNERS, C, F, M, S, dice, guide, panners, rolled, table_at, titles
+from tests.rebels.base.scenes import (
+    DICE,
+    PANNERS,
+    C,
+    F,
+    M,
+    S,
+    dice,
+    guide,
+    panners,
+    rolled,
+    table_at,
+    titles,
+)
 from tests.rebels.scenes import ARNO, BREE, rebel
 
 CALAMITY, BLOWBACK = TroubleKind
@@ -36,13 +61,17 @@ def test_a_failure_brings_major_trouble_and_a_mixed_result_minor(kind, band):
 @pytest.mark.parametrize("band", [S, C])
 def test_with_no_calamity_helpers_gain_morale_and_will_raid_for_nothing(band):
     play = table_at("calamity").given(*panners(2))
-    play.when(RollTrouble(CALAMITY, 2), dice=DICE[band]).then(*roll(CALAMITY, band), HelpersHeartened(), MoraleChanged(PANNERS, 1))
+    play.when(RollTrouble(CALAMITY, 2), dice=DICE[band]).then(
+        *roll(CALAMITY, band), HelpersHeartened(), MoraleChanged(PANNERS, 1)
+    )
 
 
 @pytest.mark.parametrize("band", [S, C])
 def test_with_no_blowback_each_rebel_gains_a_heart(band):
     table_at("blowback", rebel(), rebel()).when(RollTrouble(BLOWBACK, 2), dice=DICE[band]).then(
-        *roll(BLOWBACK, band), HeartsGained(ARNO, 1, "no blowback"), HeartsGained(BREE, 1, "no blowback")
+        *roll(BLOWBACK, band),
+        HeartsGained(ARNO, 1, "no blowback"),
+        HeartsGained(BREE, 1, "no blowback"),
     )
 
 
@@ -76,7 +105,9 @@ def test_the_gm_holds_trouble_or_lets_it_go_in_secret():
 
 def test_trouble_cannot_be_resisted():
     play = looming().given(*panners())
-    cave_in = UnleashTrouble("t", "A cave-in", (ARNO, PANNERS), ConsequenceKind.WOUND, Severity.MEDIUM)
+    cave_in = UnleashTrouble(
+        "t", "A cave-in", (ARNO, PANNERS), ConsequenceKind.WOUND, Severity.MEDIUM
+    )
     assert play.when(cave_in).events[0] == TroubleStruck("t", CALAMITY, True, "A cave-in")
     game = play.game
     assert (game.rebels[ARNO].wounds, game.packs[PANNERS].morale) == (Boxes(medium=1), 1)

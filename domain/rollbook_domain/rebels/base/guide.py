@@ -7,7 +7,13 @@ from msgspec import Struct
 from rollbook_domain.core.offers import ANYONE, THE_GM, Menu
 from rollbook_domain.core.ruleset import Feature, Look
 from rollbook_domain.rebels.base.activities import awaited_workers
-from rollbook_domain.rebels.base.cycle import FIRST_STEPS, WHILE_RAIDING, GoToStep, StepBack, step_before
+from rollbook_domain.rebels.base.cycle import (
+    FIRST_STEPS,
+    WHILE_RAIDING,
+    GoToStep,
+    StepBack,
+    step_before,
+)
 from rollbook_domain.rebels.base.faction_turns import yet_to_turn
 from rollbook_domain.rebels.base.revelry import awaited_revellers
 from rollbook_domain.rebels.base.state import Phase, RaidStage, Step
