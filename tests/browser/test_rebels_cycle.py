@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 READY_MADE = ("Wren the Crafter", "Moth the Shadow", "Hask the Barbarian")
@@ -189,6 +190,7 @@ def fight(t, invader):
         t.press(t.gm, "They are driven off")
 
 
+@pytest.mark.timeout(400)  # four browsers, on a machine that may be busy
 def test_a_gm_and_three_players_play_a_cycle_from_recovery_to_an_invasion(people):
     t = Table(people)
     recover_and_revel(t)

@@ -11,7 +11,7 @@ const STAGES: Record<InvasionStage, string> = {
 export function InvasionCard({ invasion }: { invasion: Invasion }) {
   const { name } = useRebels();
   return (
-    <Card title="Invaders" class="alarm" aside={<More about="invasion" name="the invasion" />}>
+    <Card title="Invaders" class="invaded" aside={<More about="invasion" name="the invasion" />}>
       <p>
         <b>{titled(invasion.name)}.</b> They {STAGES[invasion.stage]}.
       </p>
