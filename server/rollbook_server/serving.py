@@ -1,6 +1,7 @@
 """Running the server: its port, its greeting, and a shutdown that finishes what it began."""
 
 import errno
+import gc
 import signal
 import socket
 from contextlib import ExitStack, suppress
@@ -24,6 +25,7 @@ from rollbook_server.stores import sqlite_path
 from rollbook_server.stores.sqlite import SqliteStore
 from rollbook_server.web import links
 from rollbook_server.web.app import make_app
+from rollbook_server.web.wires import SocketProtocol
 from rollbook_server.webhooks.allowing import Allowed
 from rollbook_server.webhooks.office import PostOffice
 
@@ -65,15 +67,22 @@ async def serve(config: Config) -> None:
             # Uvicorn raises the signal again once it has stopped; the store must still close.
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, server.handle_exit)
+            _ease_the_collector()
             print(_greeting(config, hub, demos), flush=True)
             await server.serve([listener])
             await office.close()
 
 
+def _ease_the_collector() -> None:
+    """Play makes much garbage and few cycles, and what is loaded by now lives for good."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 100)
+
+
 def uvicorn_settings(app: ASGIApp) -> uvicorn.Config:
     return uvicorn.Config(
         app,
-        ws="websockets-sansio",
+        ws=SocketProtocol,
         ws_max_size=MOST_FRAME_BYTES,
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,

@@ -1,6 +1,5 @@
 """One campaign on two nodes in this process, where a test decides what each gets to hear."""
 
-import asyncio
 from contextlib import AsyncExitStack
 
 import msgspec
@@ -45,21 +44,25 @@ async def say(room, times=1):
     return [encode_news(Committed("there", *told)) for told in enumerate(entries, start + 1)]
 
 
+class Tape(list):
+    def write(self, frame):
+        self.append(msgspec.json.decode(frame))
+
+    def unsent(self):
+        return 0
+
+
 def seated_at(room):
-    room.company.enter(outbox := Outbox(Bearer("s1", 1), witness=False))
+    outbox = Outbox(tape := Tape(), Bearer("s1", 1), witness=False)
+    outbox.tape = tape
+    room.company.enter(outbox)
+    outbox.open([])
     return outbox
 
 
 async def frames_until(outbox, is_last):
-    frames = []
-
-    async def send(text):
-        frames.append(msgspec.json.decode(text))
-
-    delivering = asyncio.create_task(outbox.deliver(send))
-    await eventually(lambda: frames and is_last(frames[-1]))
-    delivering.cancel()
-    return frames
+    await eventually(lambda: outbox.tape and is_last(outbox.tape[-1]))
+    return outbox.tape
 
 
 @pytest.mark.parametrize(

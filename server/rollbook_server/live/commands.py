@@ -41,7 +41,7 @@ async def _send(hub: Hub, room: Room, bearer: Bearer, envelope: Envelope) -> int
         seq = await hub.store.seq_of(room.campaign, key)
         if seq is None:
             raise
-    await room.freshen()
+    await room.reach(seq)
     room.require_seated(bearer)
     first = (await room.history.record(seq)).command
     if first is not None and not _same(room, first, envelope.command):

@@ -9,7 +9,7 @@ from rollbook_domain.core.state import Table
 from rollbook_domain.ledger.frames import CLOSE_UNAUTHORIZED, Presence, WitnessRequest
 from rollbook_domain.ledger.proofs import Witness
 from rollbook_server.live.news import News, Present, Summoned, Testified
-from rollbook_server.live.outbox import Outbox, text_of
+from rollbook_server.live.outbox import Outbox, encoded
 from rollbook_server.stores.store import Bearer
 
 PRESENCE_LAPSES = 12.0
@@ -46,14 +46,14 @@ class Company:
             outbox.close(*self._dismissal)
         self.announce()
         if not self._show_presence():
-            outbox.push(text_of(Presence(self._shown)))
+            outbox.push(encoded(Presence(self._shown)))
 
     def leave(self, outbox: Outbox) -> None:
         self.outboxes.remove(outbox)
         self.announce()
         self._show_presence()
 
-    def push(self, frame: str) -> None:
+    def push(self, frame: bytes) -> None:
         for outbox in self.outboxes:
             outbox.push(frame)
 
@@ -123,11 +123,11 @@ class Company:
         answer: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._summonses[request.id] = seat, answer
         try:
-            if not self._summon_here(seat, text_of(request)):
+            if not self._summon_here(seat, encoded(request)):
                 # One device answers: a second answer would go unused, and be reported.
                 # The node that spoke last is the likeliest to be alive.
                 nodes = [(t, n) for n, (at, t) in self._elsewhere.items() if seat in at.witnesses]
-                self._tell(Summoned(self._node, seat, text_of(request), max(nodes)[1]))
+                self._tell(Summoned(self._node, seat, encoded(request), max(nodes)[1]))
             async with asyncio.timeout(WITNESS_WAIT):
                 return Witness(seat, await answer)
         except TimeoutError:
@@ -139,7 +139,7 @@ class Company:
         if not self._take_answer(request, seat, nonce):
             self._tell(Testified(self._node, request, seat, nonce))
 
-    def _summon_here(self, seat: str, frame: str) -> bool:
+    def _summon_here(self, seat: str, frame: bytes) -> bool:
         # The newest socket is the likeliest to be alive.
         for outbox in reversed(self.outboxes):
             if outbox.witness and outbox.bearer.seat == seat:
@@ -160,5 +160,5 @@ class Company:
         changed = sorted(seats) != self._shown
         if changed:
             self._shown = sorted(seats)
-            self.push(text_of(Presence(self._shown)))
+            self.push(encoded(Presence(self._shown)))
         return changed

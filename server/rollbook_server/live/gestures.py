@@ -7,7 +7,7 @@ from rollbook_domain.core.state import Role, Table
 from rollbook_domain.ledger.frames import Gesture, Gestured
 from rollbook_domain.table.boards import board_named
 from rollbook_domain.table.tokens import held_token
-from rollbook_server.live.outbox import Outbox, text_of
+from rollbook_server.live.outbox import Outbox, encoded
 
 
 def vetted(table: Table, seat: str, gesture: Gesture) -> Gestured:
@@ -32,7 +32,7 @@ def is_public(table: Table, frame: Gestured) -> bool:
 
 def show(outboxes: Iterable[Outbox], table: Table, frame: Gestured, public: bool) -> None:
     """Either node may be an entry behind, so both must take it for public."""
-    text, public = text_of(frame), public and is_public(table, frame)
+    text, public = encoded(frame), public and is_public(table, frame)
     for outbox in outboxes:
         if public or table.is_gm(outbox.bearer.seat):
             outbox.push(text)

@@ -29,7 +29,7 @@ class Present(_News, frozen=True, tag="present"):
 
 class Summoned(_News, frozen=True, tag="summoned"):
     witness: str
-    frame: str
+    frame: bytes
     to_node: str
 
 

@@ -1,71 +1,69 @@
-"""What waits to be sent to one socket. A client that doesn't read is cut off, and resumes."""
+"""What is sent to one socket. A client that doesn't read is cut off, and resumes."""
 
 import asyncio
 import time
-from collections import deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Iterable
+from typing import Protocol
 
 import msgspec
 
 from rollbook_domain.ledger.frames import CLOSE_TOO_SLOW
 from rollbook_server.stores.store import Bearer
 
-MOST_QUEUED_BYTES = 4 * 1024 * 1024
+MOST_UNSENT_BYTES = 4 * 1024 * 1024
 SEND_DEADLINE = 20.0
 
-_encode = msgspec.json.Encoder().encode
+encoded = msgspec.json.Encoder().encode
 
 
-def text_of(frame: object) -> str:
-    return _encode(frame).decode()
+class Wire(Protocol):
+    """A connection that can be written to without waiting."""
+
+    def write(self, frame: bytes) -> None: ...
+
+    def unsent(self) -> int:
+        """The bytes that were written, and that the network hasn't yet taken."""
 
 
 class Outbox:
-    def __init__(self, bearer: Bearer, witness: bool) -> None:
+    """It holds frames back until `open`, while what the client missed is being read."""
+
+    def __init__(self, wire: Wire, bearer: Bearer, witness: bool) -> None:
         self.bearer = bearer
         self.witness = witness
         self.closed: asyncio.Future[tuple[int, str]] = asyncio.get_running_loop().create_future()
-        self._frames: deque[str] = deque()
-        self._queued = 0
-        self._waiting: asyncio.Future[None] | None = None
-        self._sending_since: float | None = None
+        self._wire = wire
+        self._held: list[bytes] | None = []
+        self._held_bytes = 0
+        self._stuck: tuple[int, float] | None = None  # the least that was unsent, and since when
 
-    def push(self, frame: str) -> None:
+    def open(self, missed: Iterable[bytes]) -> None:
+        held, self._held = self._held or [], None
+        if not self.closed.done():
+            for frame in (*missed, *held):
+                self._wire.write(frame)
+
+    def push(self, frame: bytes) -> None:
         if self.closed.done():
             return
-        if self._queued > MOST_QUEUED_BYTES:
+        if self._held is not None:
+            self._held.append(frame)
+            behind = self._held_bytes = self._held_bytes + len(frame)
+        else:
+            behind = self._wire.unsent()
+            self._wire.write(frame)
+        if behind > MOST_UNSENT_BYTES:
             self.close(CLOSE_TOO_SLOW, "This connection fell too far behind.")
-            return
-        self._frames.append(frame)
-        self._queued += len(frame)
-        if self._waiting is not None and not self._waiting.done():
-            self._waiting.set_result(None)
-
-    def push_first(self, frames: Iterable[str]) -> None:
-        """Put the frames that a client missed ahead of those that came while they were read."""
-        for frame in reversed(list(frames)):
-            self._frames.appendleft(frame)
-            self._queued += len(frame)
 
     def close(self, code: int, reason: str) -> None:
         if not self.closed.done():
             self.closed.set_result((code, reason))
-            self._frames.clear()
 
     def check_deadline(self) -> None:
-        since = self._sending_since
-        if since is not None and time.monotonic() - since > SEND_DEADLINE:
+        unsent, now = self._wire.unsent(), time.monotonic()
+        if not unsent:
+            self._stuck = None
+        elif self._stuck is None or unsent < self._stuck[0]:
+            self._stuck = unsent, now
+        elif now - self._stuck[1] > SEND_DEADLINE:
             self.close(CLOSE_TOO_SLOW, "This connection stopped reading.")
-
-    async def deliver(self, send: Callable[[str], Awaitable[None]]) -> None:
-        """The socket's one writer."""
-        loop = asyncio.get_running_loop()
-        while True:
-            while self._frames:
-                frame = self._frames.popleft()
-                self._queued -= len(frame)
-                self._sending_since = time.monotonic()
-                await send(frame)
-            self._sending_since = None
-            self._waiting = loop.create_future()
-            await self._waiting

@@ -26,7 +26,7 @@ from rollbook_server.live import gestures, snapshots
 from rollbook_server.live.company import LINK_IS_DEAD, Company, opens
 from rollbook_server.live.history import History
 from rollbook_server.live.news import Committed, News, Waiting, Waved, decode_news, encode_news
-from rollbook_server.live.outbox import Outbox, text_of
+from rollbook_server.live.outbox import Outbox, encoded
 from rollbook_server.live.updates import Updates
 from rollbook_server.operating import metrics
 from rollbook_server.stores import store as stores
@@ -100,8 +100,8 @@ class Room:
     def checkpoint(self, state: State) -> Checkpoint:
         return self._node.keyring.sign(self.campaign, state.seq, state.hash)
 
-    def heartbeat(self) -> str:
-        return text_of(Heartbeat(self.state.seq, self.checkpoint(self.state)))
+    def heartbeat(self) -> bytes:
+        return encoded(Heartbeat(self.state.seq, self.checkpoint(self.state)))
 
     def require_seated(self, bearer: Bearer) -> None:
         if not opens(self.state.table, bearer):
@@ -149,6 +149,12 @@ class Room:
                     await self._follow_heard()
                     if head != self.state.seq or self.in_doubt:
                         await self._catch_up()
+
+    async def reach(self, seq: int) -> None:
+        """Wait until an entry that the store holds has been shown."""
+        if self.state.seq < seq:
+            async with self._lock:
+                await self._catch_up()
 
     def look_up(self) -> None:
         """Catch up with the store, in the background."""

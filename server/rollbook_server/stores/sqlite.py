@@ -6,7 +6,8 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -43,12 +44,30 @@ MIGRATIONS = [
     """
 ]
 
+_MOST_TOGETHER = 100
 _APPEND = """
     INSERT INTO entries (campaign, seq, hash, entry, command_key)
     SELECT ?1, ?2, ?3, ?4, ?5
     WHERE ?2 = 1 OR ?6 = (SELECT hash FROM entries WHERE campaign = ?1 AND seq = ?2 - 1)
     ON CONFLICT DO NOTHING
 """
+
+
+@cache
+def _append_together(count: int) -> str:
+    """All or none: an entry that doesn't follow its log's last gets no hash, which is refused."""
+    rows = ", ".join(["(?, ?, ?, ?, ?, ?)"] * count)
+    return f"""
+        WITH new (campaign, seq, hash, entry, command_key, previous) AS (VALUES {rows})
+        INSERT INTO entries (campaign, seq, hash, entry, command_key)
+        SELECT campaign, seq, CASE previous WHEN (
+            SELECT hash FROM entries WHERE campaign = new.campaign AND seq = new.seq - 1
+        ) THEN hash END, entry, command_key FROM new
+    """
+
+
+def _values(append: Append) -> tuple[Any, ...]:
+    return append.campaign, *append.row, append.command_key, append.previous
 
 
 class SqliteStore(Store):
@@ -95,18 +114,24 @@ class SqliteStore(Store):
         await self._run(self._writer, work)
 
     async def _append_all(self, appends: Sequence[Append]) -> list[bool]:
-        def work() -> list[bool]:
-            stored = []
-            with self._transaction() as connection:
-                for append in appends:
-                    values = (append.campaign, *append.row, append.command_key, append.previous)
-                    stored.append(connection.execute(_APPEND, values).rowcount == 1)
-                    for statement in append.also if stored[-1] else ():
-                        self._execute(*statement)
-            self._complaint = ""
-            return stored
+        stored = await self._run(self._writer, lambda: self._write(appends))
+        self._complaint = ""
+        return stored
 
-        return await self._run(self._writer, work)
+    def _write(self, appends: Sequence[Append]) -> list[bool]:
+        # This thread waits for the interpreter after each statement, so the usual batch is one.
+        if len(appends) <= _MOST_TOGETHER and not any(append.also for append in appends):
+            values = [value for append in appends for value in _values(append)]
+            with suppress(sqlite3.IntegrityError):
+                self._connection().execute(_append_together(len(appends)), values)
+                return [True] * len(appends)
+        stored = []
+        with self._transaction() as connection:
+            for append in appends:
+                stored.append(connection.execute(_APPEND, _values(append)).rowcount == 1)
+                for statement in append.also if stored[-1] else ():
+                    self._execute(*statement)
+        return stored
 
     async def _run(self, threads: ThreadPoolExecutor, work: Callable[[], R]) -> R:
         try:

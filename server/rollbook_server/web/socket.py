@@ -17,10 +17,11 @@ from rollbook_domain.ledger.wire import MOST_BYTES
 from rollbook_server.errors import Broken, TooFast, Unauthorized
 from rollbook_server.live import commands, seating
 from rollbook_server.live.hub import Hub
-from rollbook_server.live.outbox import Outbox, text_of
+from rollbook_server.live.outbox import Outbox, encoded
 from rollbook_server.live.room import Room
 from rollbook_server.live.updates import Updates
 from rollbook_server.web import exchange
+from rollbook_server.web.wires import wire_of
 
 HELLO_DEADLINE = 10.0
 MOST_SOCKETS_A_SEAT = 100
@@ -47,13 +48,16 @@ async def live(socket: WebSocket) -> None:
         reason = refusal.error.message
         if code == frames.CLOSE_MALFORMED:
             with suppress(WebSocketDisconnect):
-                await socket.send_text(_refused(None, refusal))
+                await socket.send_text(_refused(None, refusal).decode())
     except WebSocketDisconnect:
         return
     # Starlette raises RuntimeError if the client has closed first.
-    with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
-        async with asyncio.timeout(1):
-            await socket.close(code, reason.encode()[:120].decode(errors="ignore"))
+    with suppress(WebSocketDisconnect, RuntimeError):
+        try:
+            async with asyncio.timeout(1):
+                await socket.close(code, reason.encode()[:120].decode(errors="ignore"))
+        except TimeoutError:
+            wire_of(socket).cut()
 
 
 async def _attend(socket: WebSocket) -> tuple[int, str]:
@@ -77,7 +81,7 @@ async def _attend(socket: WebSocket) -> tuple[int, str]:
     # A spectator can't tell the table if its answer goes unused, so it is no witness.
     witness = hello.witness and room.state.table.seats[bearer.seat].role is not Role.SPECTATOR
     # Nothing is awaited between taking the state and entering, so no entry falls in between.
-    outbox, views = Outbox(bearer, witness), room.views
+    outbox, views = Outbox(wire_of(socket), bearer, witness), room.views
     outbox.push(room.heartbeat())
     room.company.enter(outbox)
     try:
@@ -85,8 +89,8 @@ async def _attend(socket: WebSocket) -> tuple[int, str]:
         if hello.after is not None and resumes:
             missed = await _missed(room, bearer.seat, hello.after.seq, state.seq)
         if missed is None:
-            missed = [text_of(frames.Snapshot(state.seq, state.hash, views.of(bearer.seat)))]
-        outbox.push_first(missed)
+            missed = [encoded(frames.Snapshot(state.seq, state.hash, views.of(bearer.seat)))]
+        outbox.open(missed)
         del views, state, missed
         return await _Conversation(socket, hub, room, outbox).run()
     finally:
@@ -102,9 +106,9 @@ async def _can_resume(hub: Hub, room: Room, after: Position) -> bool:
     return after.hash == await hub.store.hash_at(room.campaign, after.seq)
 
 
-async def _missed(room: Room, seat: str, after: int, until: int) -> list[str] | None:
+async def _missed(room: Room, seat: str, after: int, until: int) -> list[bytes] | None:
     """None if the seat's role has changed meanwhile, and with it what the seat may read."""
-    missed: list[str] = []
+    missed: list[bytes] = []
     if after == until:
         return missed
     views = None
@@ -139,8 +143,8 @@ def _id_in(data: bytes) -> str | None:
     return None
 
 
-def _refused(command_id: str | None, refusal: Refusal) -> str:
-    return text_of(frames.Refused(command_id, refusal.error, refusal.status))
+def _refused(command_id: str | None, refusal: Refusal) -> bytes:
+    return encoded(frames.Refused(command_id, refusal.error, refusal.status))
 
 
 class _Conversation:
@@ -148,26 +152,18 @@ class _Conversation:
 
     def __init__(self, socket: WebSocket, hub: Hub, room: Room, outbox: Outbox) -> None:
         self._socket, self._hub, self._room, self._outbox = socket, hub, room, outbox
-        self._waiting: deque[CommandFrame | str] = deque()
+        self._waiting: deque[CommandFrame | bytes] = deque()
         self._worker: asyncio.Task[None] | None = None
 
     async def run(self) -> tuple[int, str]:
         reader = asyncio.create_task(self._read())
-        writer = asyncio.create_task(self._write())
         try:
             return await self._outbox.closed
         finally:
             reader.cancel()
-            writer.cancel()
             if self._worker is not None:
                 # What has been received is still carried out; a resend finds it by its id.
                 await asyncio.wait([self._worker])
-
-    async def _write(self) -> None:
-        try:
-            await self._outbox.deliver(self._socket.send_text)
-        except (WebSocketDisconnect, RuntimeError):
-            self._outbox.close(1001, "")
 
     async def _read(self) -> None:
         try:
@@ -207,11 +203,11 @@ class _Conversation:
         try:
             while self._waiting:
                 frame = self._waiting.popleft()
-                self._outbox.push(frame if isinstance(frame, str) else await self._answer(frame))
+                self._outbox.push(frame if isinstance(frame, bytes) else await self._answer(frame))
         finally:
             self._worker = None
 
-    async def _answer(self, frame: CommandFrame) -> str:
+    async def _answer(self, frame: CommandFrame) -> bytes:
         try:
             seq = await commands.send(self._hub, self._room, self._outbox.bearer, frame)
         except Refusal as refusal:
@@ -219,4 +215,4 @@ class _Conversation:
         except Exception:
             log.exception("A command failed.", extra={"campaign": self._room.campaign})
             return _refused(frame.id, Broken())
-        return text_of(frames.Ack(frame.id, seq))
+        return encoded(frames.Ack(frame.id, seq))
