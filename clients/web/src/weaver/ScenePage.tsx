@@ -88,7 +88,8 @@ function Tracker() {
       }
     >
       {hazard?.summary && <p class="wv-goal">{hazard.summary}</p>}
-      <div class="row">
+      <div class="offers wv-toolbar">
+        {" "}
         <Offers about="foes" small />
         <Offers about="hazard" small />
         <Offers about="scene" small />

@@ -1,4 +1,4 @@
-import { Boxes, More, Offers, Tag, titled, Value } from "../kit";
+import { Boxes, More, Tag, titled, Value } from "../kit";
 import { type Foe, type Hero, pathOf, type Sheet, useWeaver } from "./game";
 
 interface TrackProps {
@@ -26,7 +26,7 @@ export function States({ id, path, of }: { id: string; path: string; of: Sheet |
   const modifiers = Object.entries(of.modifiers);
   if (!of.down && !of.conditions.length && !modifiers.length) return null;
   return (
-    <div class="row wv-states">
+    <div class="row">
       {of.down && <Tag tone="bad">Down</Tag>}
       {of.conditions.length > 0 && (
         <Value path={`${path}/conditions`}>
@@ -39,13 +39,13 @@ export function States({ id, path, of }: { id: string; path: string; of: Sheet |
       )}
       <More about={id} group="condition" name={`${name(id)}'s conditions`} />
       {modifiers.map(([key, { source, effect }]) => (
-        <span class="row" key={key}>
+        <span class="wv-line" key={key}>
           <Value path={`${path}/modifiers/${key}`}>
             <Tag tone={effect.startsWith("−") ? "bad" : "good"}>
               {source}: {effect}
             </Tag>
           </Value>
-          <Offers about={key} small />
+          <More about={key} name={source} />
         </span>
       ))}
     </div>
