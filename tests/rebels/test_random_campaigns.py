@@ -94,6 +94,8 @@ class Campaigns(CampaignMachine):
             for demand, met in project.rite.requirements.items() if project.rite else ():
                 if not met and self.sent["meet_requirement"]:
                     play.when({"type": "meet_requirement", "project": key, "requirement": demand})
+            self.take_about(f"ritual-{key}")
+        self.act(self.rng.getrandbits(32))
 
     @rule(seed=SEEDS)
     def win_a_raid(self, seed):

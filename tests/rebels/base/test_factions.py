@@ -1,22 +1,24 @@
 import pytest
 
+from rollbook_domain.rebels.base.faction_notes import (
+    FactionNoted,
+    FactionNoteRemoved,
+    NoteFaction,
+    RemoveFactionNote,
+    RevealFactionNote,
+)
 from rollbook_domain.rebels.base.faction_turns import FactionTurnRolled, RollFactionTurn
 from rollbook_domain.rebels.base.factions import (
     AddFaction,
     FactionAdded,
     FactionClockTied,
     FactionClockUntied,
-    FactionNoted,
-    FactionNoteRemoved,
     FactionRemoved,
     FactionRenamed,
     FactionRevealed,
-    NoteFaction,
     RemoveFaction,
-    RemoveFactionNote,
     RenameFaction,
     RevealFaction,
-    RevealFactionNote,
     StartFactionClock,
 )
 from rollbook_domain.rebels.base.state import Faction

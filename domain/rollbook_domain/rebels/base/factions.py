@@ -1,6 +1,5 @@
-"""Factions, with their tiers, clocks and notes. Each of them is public or the GM's secret."""
+"""Factions, with their tiers and clocks. Each of them is public or the GM's secret."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,16 +13,15 @@ from rollbook_domain.core.ruleset import Feature
 from rollbook_domain.core.state import Table
 from rollbook_domain.core.story import Names
 from rollbook_domain.core.turn import Turn
-from rollbook_domain.core.values import Id, Name, Phrase, required
+from rollbook_domain.core.values import Id, Name, required
 from rollbook_domain.rebels.base.kinds import (
     GmCommand,
     Tier,
     WorldEvent,
     one_of,
     require_room,
-    saying,
 )
-from rollbook_domain.rebels.base.state import HIGHEST_TIER, Faction, Note
+from rollbook_domain.rebels.base.state import HIGHEST_TIER, Faction
 from rollbook_domain.rebels.state import Rebels
 from rollbook_domain.table.clocks import (
     FEWEST_SEGMENTS,
@@ -35,7 +33,6 @@ from rollbook_domain.table.clocks import (
 )
 
 MOST_FACTIONS = 100
-MOST_NOTES = 100
 
 
 class FactionEvent(WorldEvent, frozen=True):
@@ -116,31 +113,6 @@ class FactionClockUntied(FactionEvent, frozen=True, tag="faction_clock_untied"):
         return None
 
 
-class FactionNoted(FactionEvent, frozen=True, tag="faction_noted"):
-    """A note is written or, if it was a secret, revealed."""
-
-    note: str
-    text: str
-    secret: bool
-
-    def evolve(self, game: Rebels) -> Rebels:
-        notes = game.factions[self.faction].notes
-        return self.amended(game, notes=put(notes, self.note, Note(self.text, self.secret)))
-
-    def narrate(self, name: Names) -> str:
-        return f"About {name(self.faction)}{saying(self.text)}"
-
-
-class FactionNoteRemoved(FactionEvent, frozen=True, tag="faction_note_removed"):
-    note: str
-
-    def evolve(self, game: Rebels) -> Rebels:
-        return self.amended(game, notes=drop(game.factions[self.faction].notes, self.note))
-
-    def narrate(self, name: Names) -> str:
-        return f"A note about {name(self.faction)} is struck out."
-
-
 def faction_named(turn: Turn[Rebels], faction: str) -> Faction:
     """To a player, a secret faction and a missing one are alike."""
     return one_of(turn.game.factions if turn.is_gm else known(turn.game), faction, "faction")
@@ -162,7 +134,7 @@ def open_clocks(table: Table, faction: Faction) -> tuple[str, ...]:
     return tuple(key for key in faction.clocks if not table.clocks[key].secret)
 
 
-def _ask_audience(form: Form[Rebels]) -> None:
+def ask_audience(form: Form[Rebels]) -> None:
     faction = form.game.factions.get(form.given.get("faction", ""))
     if faction is None or not faction.secret:
         form.choice("audience", "Who sees it", [Option(TABLE, "Everyone"), Option(GM, "Only me")])
@@ -185,7 +157,7 @@ class AddFaction(GmCommand, frozen=True, tag="add_faction"):
     def form(cls, form: Form[Rebels]) -> None:
         form.name()
         form.number("tier", "Tier", 1, 0, HIGHEST_TIER, hint="Each is twice the one before.")
-        _ask_audience(form)
+        ask_audience(form)
         form.submit = "Add the faction"
 
 
@@ -247,54 +219,8 @@ class StartFactionClock(FactionCommand, frozen=True, tag="start_faction_clock"):
     def form(cls, form: Form[Rebels]) -> None:
         form.name(label="What are they working towards?")
         form.number("size", "Segments", 6, FEWEST_SEGMENTS, MOST_SEGMENTS)
-        _ask_audience(form)
+        ask_audience(form)
         form.submit = "Start the clock"
-
-
-class NoteFaction(FactionCommand, frozen=True, tag="note_faction"):
-    """Write a note about a faction. Those of a secret faction are secret."""
-
-    text: Phrase
-    audience: Openness = TABLE
-
-    def decide(self, turn: Turn[Rebels]) -> None:
-        faction = faction_named(turn, self.faction)
-        require_room(faction.notes, MOST_NOTES, f"notes about {faction.name}")
-        text, secret = (
-            required(self.text, "The note is empty."),
-            faction.secret or self.audience == GM,
-        )
-        turn.emit(FactionNoted(self.faction, turn.new_id("note"), text, secret), heard_by(secret))
-
-    @classmethod
-    def form(cls, form: Form[Rebels]) -> None:
-        form.text("text", "Note", required=True)
-        _ask_audience(form)
-
-
-class RevealFactionNote(FactionCommand, frozen=True, tag="reveal_faction_note"):
-    """Show a secret note about a faction to the table."""
-
-    faction_note: Id
-
-    def decide(self, turn: Turn[Rebels]) -> None:
-        faction = faction_named(turn, self.faction)
-        note = one_of(faction.notes, self.faction_note, "note")
-        if faction.secret:
-            raise Refusal(f"The table doesn't know of {faction.name}. Reveal the faction first.")
-        if not note.secret:
-            raise Refusal("The table can already read that note.")
-        turn.emit(FactionNoted(self.faction, self.faction_note, note.text, False))
-
-
-class RemoveFactionNote(FactionCommand, frozen=True, tag="remove_faction_note"):
-    """Strike out a note about a faction."""
-
-    faction_note: Id
-
-    def decide(self, turn: Turn[Rebels]) -> None:
-        note = one_of(faction_named(turn, self.faction).notes, self.faction_note, "note")
-        turn.emit(FactionNoteRemoved(self.faction, self.faction_note), heard_by(note.secret))
 
 
 def _owners(turn: Turn[Rebels], clock: str) -> list[tuple[str, Faction]]:
@@ -313,28 +239,17 @@ def _on_clock_removed(turn: Turn[Rebels], event: ClockRemoved) -> None:
         turn.emit(FactionClockUntied(key, event.clock), heard_by(was_secret, faction.secret))
 
 
-def _menus_of(key: str, faction: Faction) -> Iterator[Menu]:
+def _menu_of(key: str, faction: Faction) -> Menu:
     offers = [StartFactionClock.offer("New clock", faction=key)]
-    if len(faction.notes) < MOST_NOTES:
-        offers.append(NoteFaction.offer("Add a note", faction=key))
     if faction.secret:
         offers.append(RevealFaction.offer("Reveal", instant=True, faction=key))
     offers.append(RenameFaction.offer("Rename", group="manage", faction=key))
     offers.append(RemoveFaction.offer("Remove", group="manage", faction=key))
-    yield Menu(key, THE_GM, tuple(offers))
-    for note, written in faction.notes.items():
-        offers = [
-            RemoveFactionNote.offer("Strike out", instant=True, faction=key, faction_note=note)
-        ]
-        if written.secret and not faction.secret:
-            offers.append(
-                RevealFactionNote.offer("Reveal", instant=True, faction=key, faction_note=note)
-            )
-        yield Menu(note, THE_GM, tuple(offers))
+    return Menu(key, THE_GM, tuple(offers))
 
 
 def _menus(factions: dict[str, Faction]) -> list[Menu]:
-    menus = [menu for key, faction in factions.items() for menu in _menus_of(key, faction)]
+    menus = [_menu_of(key, faction) for key, faction in factions.items()]
     if len(factions) < MOST_FACTIONS:
         menus.append(Menu("factions", THE_GM, (AddFaction.offer("New faction"),)))
     return menus
@@ -347,9 +262,6 @@ FEATURE = Feature(
         RenameFaction,
         RemoveFaction,
         StartFactionClock,
-        NoteFaction,
-        RevealFactionNote,
-        RemoveFactionNote,
     ],
     events=[
         FactionAdded,
@@ -358,8 +270,6 @@ FEATURE = Feature(
         FactionRemoved,
         FactionClockTied,
         FactionClockUntied,
-        FactionNoted,
-        FactionNoteRemoved,
     ],
     reactions={ClockRevealed: _on_clock_revealed, ClockRemoved: _on_clock_removed},
     offers=lambda look: look.memo(_menus, look.game.factions),

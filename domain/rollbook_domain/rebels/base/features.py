@@ -9,6 +9,7 @@ from rollbook_domain.rebels.base import (
     downtime,
     duties,
     engagement,
+    faction_notes,
     faction_turns,
     factions,
     fixtures,
@@ -31,7 +32,7 @@ from rollbook_domain.rebels.base import (
 _MODULES = (
     *(cycle, guide, revelry, activities, downtime, projects, designs, rituals, troubles),
     *(mapping, stores, fixtures, master_plan, duties, packs),
-    *(raids, engagement, loot, factions, faction_turns),
+    *(raids, engagement, loot, factions, faction_notes, faction_turns),
     *(invaders, marches, defenses, invasions, corrections),
 )
 
