@@ -1,5 +1,6 @@
 """The difference between two views, in words: for undo previews, recaps and a value's history."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -19,6 +20,7 @@ _UNTOLD = (
 )
 _NAMING = ("name", "title", "label", "text")
 _LONGEST = 160
+_ID = re.compile(r"[a-z]+\d+(-\d+)*")  # such as m155-2, which means nothing to a reader
 
 
 class Difference(Struct, frozen=True):
@@ -118,4 +120,5 @@ def _between(
             yield from _between(before, after, called, (), name)
         else:
             step = called if is_thing and called else key
-            yield from _between(before, after, subject, (*trail, step), name)
+            further = trail if step == key and _ID.fullmatch(key) else (*trail, step)
+            yield from _between(before, after, subject, further, name)
