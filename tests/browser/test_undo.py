@@ -18,7 +18,7 @@ def test_the_gm_sees_what_an_undo_would_do_then_cascades_and_redoes(people):
     expect(clock(gm, "Alarm: 3 of 4")).to_be_visible()
 
     gm.press("Undo #2")
-    expect(part(gm, "1 later entry depends on it")).to_contain_text("Alarm advances 3 segments.")
+    expect(part(gm, "What depends on it")).to_contain_text("Alarm advances 3 segments.")
     start_clock(gm, "Unrelated")
     gm.press("Undo them all")
     expect(gm.feed.locator(".struck")).to_have_count(2)
@@ -54,7 +54,7 @@ def test_a_request_is_granted_in_one_tap_unless_later_play_depends_on_it(people)
     ticked = gm.send({"type": "tick_clock", "clock": start_clock(gm), "ticks": 1})
     ana.send({"type": "ask_to_undo", "seq": ticked - 1})
     gm.press("Undo it")
-    expect(part(gm, "1 later entry depends on it")).to_contain_text("Alarm advances")
+    expect(part(gm, "What depends on it")).to_contain_text("Alarm advances")
     gm.press("Undo them all")
     expect(gm.prompts).to_have_count(0)
     assert gm.view()["clocks"] == {}

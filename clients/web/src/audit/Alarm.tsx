@@ -13,7 +13,7 @@ export function Alarm() {
   const worst = fresh.find(isGrave) ?? fresh[0];
   if (!worst) return null;
   return (
-    <div class={`alarm tone-${isGrave(worst) ? "bad" : "warn"}`} role="alert">
+    <div class={`proof-alarm tone-${isGrave(worst) ? "bad" : "warn"}`} role="alert">
       <Icon name="warning" />
       <b>
         {MEANINGS[worst.code][0]}

@@ -55,7 +55,7 @@ export function ChecksPanel({ onClose }: { onClose(): void }) {
         <Stat label="Rolls checked">{checked.length}</Stat>
         <Stat label="Rolled here">{stored(sent)}</Stat>
         <Stat label="Witnessed">{stored(witnessed)}</Stat>
-        {held && <Stat label="Signed up to">#{held.checkpoint.seq}</Stat>}
+        {held && <Stat label="Signed as far as">#{held.checkpoint.seq}</Stat>}
       </div>
       <section class="part">
         <h3>Check it without this page</h3>

@@ -74,7 +74,8 @@ export function ValuesPanel({ paths, onClose }: { paths: string[]; onClose(): vo
           onInput={(event) => setTyped(event.currentTarget.value)}
         />
         <small class="hint">
-          You can also tap a value on the page. If it is on a button, press and hold.
+          You can also tap a value on the page. If it is on a button, press and hold, or
+          right-click.
         </small>
       </div>
       <ul class="choices">

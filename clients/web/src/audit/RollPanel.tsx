@@ -143,7 +143,10 @@ function Report({ page }: { page: RollPage }) {
       <Quoted title="Disputes, rulings and undos" passages={mentions} />
       <Quoted title="What followed" passages={followed} />
       {!passage.struck && next_roll && <Quoted title="Their next roll" passages={[next_roll]} />}
-      <ShareLink label="Link to this roll" url={linkTo(table, "roll", passage.seq)} />
+      <section class="part">
+        <h3>Share it with the table</h3>
+        <ShareLink label="Link to this roll" url={linkTo(table, "roll", passage.seq)} />
+      </section>
     </>
   );
 }

@@ -8,7 +8,7 @@ import type { Die, Roll } from "../protocol";
  * The dice of each source. A pool is thrown as one, so they are dealt out in order, and a penalty
  * takes its dice from the sources listed last. Null where the sources don't add up to the throw.
  */
-export function dealt({ stakes, dice }: Roll): Die[][] | null {
+function dealt({ stakes, dice }: Roll): Die[][] | null {
   const total = stakes.sources.reduce((sum, { amount }) => sum + amount, 0);
   if (stakes.unit !== "dice" || total !== dice.length) return null;
   const left = [...dice];

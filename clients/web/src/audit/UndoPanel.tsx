@@ -64,6 +64,9 @@ function Preview({ target, problem, changes, dependents, dependent_count, restor
     <>
       <Found passages={[target]} />
       {problem && <p class="advice">{problem.message}</p>}
+      {!problem && dependent_count > 0 && (
+        <p class="advice">{depend} on it, and will be undone too.</p>
+      )}
       {!problem && (
         <section class="part" aria-label="What will change">
           <h3>What will change</h3>
@@ -80,10 +83,7 @@ function Preview({ target, problem, changes, dependents, dependent_count, restor
           {!changes.length && <Empty>No sheet or clock changes.</Empty>}
         </section>
       )}
-      <Quoted
-        title={problem ? `${depend} on it` : `${depend} on it, and will go too`}
-        passages={dependents}
-      />
+      <Quoted title="What depends on it" passages={dependents} />
       {untold > 0 && <p class="hint">and {untold} more</p>}
       <Quoted title="What comes back" passages={restores} />
       {!problem && (

@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../net/api";
 import { useTable } from "../table/table";
 
@@ -22,12 +22,17 @@ export function usePaged<Page extends { more: number | null }, T>(
   before?: number,
 ): Paged<T> {
   const table = useTable();
-  const start = { path, items: [] as T[], more: before as Paged<T>["more"], problem: "" };
+  // An erased message must leave what was found too, so an erasure starts the reading afresh.
+  const erasure = useRef(0);
+  const latest = table.latest.value;
+  if (latest?.erases?.length) erasure.current = latest.seq;
+  const key = `${erasure.current} ${path}`;
+  const start = { key, items: [] as T[], more: before as Paged<T>["more"], problem: "" };
   const [found, setFound] = useState({ ...start, busy: true });
   const [round, setRound] = useState(0);
   useEffect(() => {
     let wanted = true;
-    let state = { ...(found.path === path ? found : start), busy: true, problem: "" };
+    let state = { ...(found.key === key ? found : start), busy: true, problem: "" };
     async function read() {
       const enough = state.items.length + ENOUGH;
       while (wanted && state.more !== null && state.items.length < enough) {
@@ -43,7 +48,7 @@ export function usePaged<Page extends { more: number | null }, T>(
     return () => {
       wanted = false;
     };
-  }, [path, round]);
+  }, [key, round]);
   const none = found.more === null && found.items.length === 0;
   return { ...found, none, older: () => found.busy || setRound(round + 1) };
 }

@@ -6,6 +6,7 @@ const VALUE = ".value[data-path]";
 const CONTROL = "button, a, label, input, select, textarea, summary, [role=button]";
 const LONG_PRESS_MS = 550;
 const SLIP_PX = 10;
+const LONGEST_NAME = 40;
 
 export function valuesOnPage(): string[] {
   const values = document.querySelectorAll<HTMLElement>(`main ${VALUE}`);
@@ -23,7 +24,7 @@ function inControl({ target }: Event): boolean {
   return target instanceof Element && target.closest(CONTROL) !== null;
 }
 
-/** A tap opens a value. In a button the tap is taken, so a long press or the menu key does. */
+/** A tap opens a value. In a button the tap is taken, so a long press or a right click does. */
 export function listenForValues(open: (path: string) => void, signal: AbortSignal): void {
   let press: { timer: ReturnType<typeof setTimeout>; x: number; y: number } | undefined;
   let held = false;
@@ -51,7 +52,7 @@ export function listenForValues(open: (path: string) => void, signal: AbortSigna
   on("pointerdown", (event) => {
     held = false;
     release();
-    const path = event.button === 0 && inControl(event) && pathAt(event);
+    const path = event.pointerType !== "mouse" && inControl(event) && pathAt(event);
     if (!path) return;
     const timer = setTimeout(() => {
       held = true;
@@ -75,16 +76,18 @@ function nameIn(thing: unknown): string | undefined {
 
 /** `/game/rebels/r7/dots/smash` becomes `Arno`, `Dots`, `Smash`: ids give way to names. */
 export function wordsFor(view: View, path: string): string[] {
-  let words: string[] = [];
+  const words: string[] = [];
   let here: unknown = view;
-  for (const escaped of path.split("/").slice(1)) {
+  const steps = path.split("/").slice(1);
+  for (const [index, escaped] of steps.entries()) {
     const step = escaped.replaceAll("~1", "/").replaceAll("~0", "~");
     const listed = Array.isArray(here);
     here = (here as Record<string, unknown> | null | undefined)?.[step];
     const isId = /\d/.test(step);
     const name = isId && (view.cast[step]?.name ?? view.seats[step]?.name ?? nameIn(here));
-    // A name says what it is, so the collection that it is in goes unsaid.
-    if (name) words = [...words.slice(0, -1), name.length > 40 ? `${name.slice(0, 39)}…` : name];
+    // The collection goes unsaid where a later word says what the value is.
+    if (name && index < steps.length - 1) words.pop();
+    if (name) words.push(name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME)}…` : name);
     else if (listed) words.push(String(Number(step) + 1));
     else if (!isId && here !== view.game) words.push(titled(step));
   }

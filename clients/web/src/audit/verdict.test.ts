@@ -25,7 +25,7 @@ test.each<[Proof, Partial<Memory>, string]>([
   [
     "device",
     { checked, findings: [{ code: "nonce_exposed", seq: 7, message: "" }] },
-    "Second try: the host could have foreseen it",
+    "Second try: the host could foresee it",
   ],
 ])("a badge claims no more than was proved: %#", (proof, memory, words) => {
   expect(verdictOn(passage, proof, { ...blankMemory(), ...memory }).words).toBe(words);

@@ -17,8 +17,6 @@ const CLAIMS: Record<Proof, [string, Tone]> = {
 export interface Verdict {
   words: string;
   tone: Tone;
-  /** This device's own part in it. */
-  part?: "rolled" | "witnessed" | "checked";
 }
 
 export function verdictOn({ seq, lines }: Passage, proof: Proof, memory: Memory): Verdict {
@@ -31,17 +29,15 @@ export function verdictOn({ seq, lines }: Passage, proof: Proof, memory: Memory)
   if (findings.some(isGrave)) return { words: "Failed this device's check", tone: "bad" };
   if (print && shown.length && print !== printOf(shown))
     return { words: "These aren't the dice that were drawn", tone: "bad" };
-  if (findings.some(({ code }) => code === "nonce_exposed"))
-    return { words: "Second try: the host could have foreseen it", tone: "warn", part: "rolled" };
+  // A witness adds chance that the host had not seen.
+  if (proof !== "witnessed" && findings.some(({ code }) => code === "nonce_exposed"))
+    return { words: "Second try: the host could foresee it", tone: "warn" };
 
   const [claim, tone] = CLAIMS[proof];
-  const here = ({ seq: at, settled }: { seq: number | null; settled: boolean }) =>
-    settled && at === seq;
-  if (memory.witnessed.some(here) && (print || proof === "secret")) {
+  if (memory.witnessed.some((given) => given.seq === seq) && (print || proof === "secret")) {
     const words = proof === "secret" ? claim : "Fair dice";
-    return { words: `${words} · you witnessed it`, tone, part: "witnessed" };
+    return { words: `${words} · you witnessed it`, tone };
   }
   if (!print || proof === "secret") return { words: claim, tone };
-  const part = memory.sent.some(here) ? "rolled" : "checked";
-  return { words: tone === "good" ? `${claim} · checked here` : claim, tone, part };
+  return { words: tone === "good" ? `${claim} · checked here` : claim, tone };
 }

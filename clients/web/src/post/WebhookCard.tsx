@@ -70,7 +70,7 @@ export function WebhookCard() {
   const disconnect = async () => {
     const text = "Nothing more is posted, and Rollbook forgets the webhook's URL.";
     const sure = await table.ask({ title: "Disconnect the channel?", text, yes: "Disconnect" });
-    if (sure !== null) await call("DELETE");
+    if (sure) await call("DELETE");
   };
   const connect = async (url: string) => {
     await call("PUT", { url });

@@ -4,7 +4,7 @@ import type { Checkpoint, Command, Stakes } from "../protocol";
 import type { Finding } from "./watch";
 
 /** Of each kind of thing; the oldest go first. Browsers give a whole site about 5 MB. */
-export const MOST_KEPT = 300;
+const MOST_KEPT = 200;
 
 export interface Agreed {
   command: Command;
@@ -59,16 +59,25 @@ export function remember<T>(things: T[], thing: T): void {
   things.splice(0, things.length - MOST_KEPT);
 }
 
-/** Reads the memory, and gives a way to write back only what has changed, sparing other tabs' work. */
-export function borrow(owner: string): [Memory, () => void] {
+/**
+ * Reads the memory, and gives a way to put it back. That writes only what has changed, sparing other
+ * tabs' work, and gives the whole as text.
+ */
+export function borrow(owner: string): [Memory, () => string] {
   const memory: Record<string, unknown> = { ...blankMemory() };
-  const before = Object.keys(memory).map((field) => {
-    memory[field] = recall(`proof:${owner}:${field}`) ?? memory[field];
-    return [field, JSON.stringify(memory[field])] as const;
+  const fields = Object.keys(memory).map((field) => {
+    const key = `proof:${owner}:${field}`;
+    memory[field] = recall(key) ?? memory[field];
+    return { field, key, before: JSON.stringify(memory[field]) };
   });
-  function giveBack(): void {
-    const changed = before.filter(([field, text]) => JSON.stringify(memory[field]) !== text);
-    for (const [field] of changed) keep(`proof:${owner}:${field}`, memory[field]);
+  function giveBack(): string {
+    let whole = "";
+    for (const { field, key, before } of fields) {
+      const now = JSON.stringify(memory[field]);
+      if (now !== before) keep(key, memory[field]);
+      whole += now;
+    }
+    return whole;
   }
   return [memory as unknown as Memory, giveBack];
 }

@@ -5,7 +5,7 @@ import type { ReadEntries } from "./vigil";
 import { checkDraw, type Draw, facesOf, Opened, Watch } from "./watch";
 
 /** The chain is followed from the commitment to the roll where they are no further apart than this. */
-export const MOST_FOLLOWED = 5000;
+const MOST_FOLLOWED = 5000;
 const PAGE = 1000;
 
 export interface Recomputed {
@@ -51,7 +51,7 @@ async function follow(read: ReadEntries, first: number, last: number): Promise<W
 }
 
 export async function recompute(page: RollPage, read: ReadEntries): Promise<Recomputed> {
-  const { entry, previous_hash, commitment, rolls } = page.report;
+  const { entry, previous_hash, commitment, rolls, passage } = page.report;
   const hashed = chain(previous_hash, entry.seq, entry.parts) === entry.hash;
   const opened = new Opened(entry);
   const [draw] = opened.events("dice_drawn");
@@ -66,7 +66,10 @@ export async function recompute(page: RollPage, read: ReadEntries): Promise<Reco
     (!followed || watch.hash === previous_hash);
   const faces = facesOf(draw);
   const due = printOf(draw.dice.map(({ sides }, index) => ({ sides, face: faces[index] ?? 0 })));
-  const fell = [draw.dice, rolls.flatMap(({ dice }) => dice)].every(
+  const thrown = rolls.flatMap(({ dice }) => dice);
+  // The entry of a roll that has been revealed is still told as a secret, with no dice.
+  const told = passage.lines.flatMap(({ roll }) => roll?.dice ?? []);
+  const fell = [draw.dice, thrown, told.length ? told : thrown].every(
     (dice) => printOf(dice) === due,
   );
   const opens = commitmentTo(draw.secret) === commitment;

@@ -21,6 +21,7 @@ export class Vigil {
   readonly behind = signal(0);
   private readonly device: Device;
   private queue: Promise<unknown> = Promise.resolve();
+  private shown = "";
   private awaitedSince = new Map<string, number>();
 
   constructor(
@@ -43,8 +44,10 @@ export class Vigil {
     const [memory, giveBack] = borrow(this.owner);
     this.device.memory = memory;
     const result = work(this.device);
-    giveBack();
-    this.memory.value = memory;
+    const text = giveBack();
+    // Every badge in the feed is drawn again when this is set.
+    if (text !== this.shown) this.memory.value = memory;
+    this.shown = text;
     for (const { seat, commitment, pledge } of this.device.unused.splice(0)) {
       const command = { type: "report_unused_witness", seat, commitment, pledge };
       // With the pledge for its id, it is told once however many tabs notice. The finding stands

@@ -3,13 +3,13 @@ import type { Passage } from "../protocol";
 import { type Table, useTable } from "../table/table";
 
 async function erase(table: Table, seq: number): Promise<void> {
-  const answer = await table.ask({
+  const sure = await table.ask({
     title: "Erase this message for good?",
     text: "Its words leave every screen and the server's records, and nothing brings them back. Exports that people already have will keep them.",
     cites: [seq],
     yes: "Erase it",
   });
-  if (answer !== null) await table.perform({ type: "erase_message", seq });
+  if (sure) await table.perform({ type: "erase_message", seq });
 }
 
 /** Beside a message, for its author and the GM. */

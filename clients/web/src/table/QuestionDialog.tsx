@@ -1,23 +1,19 @@
-import { useRef } from "preact/hooks";
 import { Dialog } from "../kit/Dialog";
 import { Cited } from "./PassageView";
 import { useTable } from "./table";
 
-const PHRASE_LENGTH = 500;
-
 export function QuestionDialog() {
   const question = useTable().question.value;
-  const input = useRef<HTMLInputElement>(null);
   if (!question) return null;
-  const { title, text, cites, line, yes, answer } = question;
+  const { title, text, cites, yes, answer } = question;
   return (
     <Dialog
       title={title}
-      onClose={() => answer(null)}
-      onSubmit={() => answer(input.current?.value ?? "")}
+      onClose={() => answer(false)}
+      onSubmit={() => answer(true)}
       footer={
         <div class="offers">
-          <button type="button" class="button" onClick={() => answer(null)}>
+          <button type="button" class="button" onClick={() => answer(false)}>
             Cancel
           </button>
           <button type="submit" class="button primary">
@@ -28,12 +24,6 @@ export function QuestionDialog() {
     >
       <p>{text}</p>
       {cites && <Cited seqs={cites} />}
-      {line && (
-        <label class="field">
-          <span class="field-label">{line}</span>
-          <input ref={input} type="text" maxLength={PHRASE_LENGTH} />
-        </label>
-      )}
     </Dialog>
   );
 }

@@ -18,12 +18,12 @@ export function Seats() {
 
   async function relink(seat: string, name: string) {
     const text = "Their old link stops working, on every device. They keep their characters.";
-    const answer = await table.ask({
+    const sure = await table.ask({
       title: `A new link for ${name}?`,
       text,
       yes: "Make the link",
     });
-    if (answer === null) return;
+    if (!sure) return;
     setMade({ name, url: (await table.request<Seated>(`seats/${seat}/link`, {})).seat_url });
   }
 

@@ -21,8 +21,6 @@ export interface Question {
   yes: string;
   /** Entries to show with it. */
   cites?: number[];
-  /** The label of a line that may be typed with the answer. */
-  line?: string;
 }
 
 export class Table {
@@ -42,7 +40,7 @@ export class Table {
   readonly page = signal("");
   readonly notice = signal<{ text: string } | null>(null);
   readonly taking = signal<{ offer: Offer; answers: Answers } | null>(null);
-  readonly question = signal<(Question & { answer(line: string | null): void }) | null>(null);
+  readonly question = signal<(Question & { answer(yes: boolean): void }) | null>(null);
 
   constructor(readonly held: HeldSeat) {
     const address = new URL(`api/v1/${campaignPath(held.campaign, "live")}`, location.href);
@@ -104,7 +102,7 @@ export class Table {
   async perform(command: Command, dice?: Throw, warning = ""): Promise<boolean> {
     if (warning) {
       const sure = await this.ask({ title: "Are you sure?", text: warning, yes: "Go ahead" });
-      return sure !== null && this.perform({ ...command, confirmed: true }, dice);
+      return sure && this.perform({ ...command, confirmed: true }, dice);
     }
     try {
       await (dice ? this.cup.roll(command, dice) : this.connection.send({ command }));
@@ -118,13 +116,12 @@ export class Table {
     }
   }
 
-  /** Gives null for no; for yes, whatever was typed. */
-  ask(question: Question): Promise<string | null> {
-    this.question.value?.answer(null);
+  ask(question: Question): Promise<boolean> {
+    this.question.value?.answer(false);
     return new Promise((resolve) => {
-      const answer = (line: string | null) => {
+      const answer = (yes: boolean) => {
         this.question.value = null;
-        resolve(line);
+        resolve(yes);
       };
       this.question.value = { ...question, answer };
     });
