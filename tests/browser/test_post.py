@@ -14,6 +14,12 @@ THREE_HOURS_AGO = """() => {
   const mark = JSON.parse(localStorage[key]);
   localStorage[key] = JSON.stringify({ ...mark, at: Date.now() - 3.5 * 3600_000 });
 }"""
+SIXTY_ROLLS = """({ campaign, token }) => Promise.all(Array.from({ length: 60 }, (_, id) =>
+  fetch(`api/v1/campaigns/${campaign}/commands`, {
+    method: "POST",
+    headers: { Authorization: `Bearer ${token}` },
+    body: JSON.stringify({ id: `${id}`, command: { type: "roll_dice", expression: "d6" } }),
+  }).then((answer) => answer.json())))"""
 HIDE = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
@@ -35,8 +41,7 @@ def test_someone_who_comes_back_is_told_what_they_missed_and_reads_on_from_there
     gm.send({"type": "start_session", "title": "Dusk"})
     gm.send({"type": "say", "text": "Watch the guard", "to": seat})
     gm.send({"type": "roll_dice", "expression": "d6", "audience": "gm"})
-    for _ in range(60):
-        gm.send({"type": "roll_dice", "expression": "d6"})
+    gm.page.evaluate(SIXTY_ROLLS, gm.held)
 
     since = ana.visit(table).page.get_by_role("region", name="Since you left")
     expect(since).to_contain_text("1 whisper from Gus · 1 message from Gus · 60 rolls · 1 other")

@@ -99,6 +99,11 @@ def test_every_line_is_posted_in_order_in_messages_of_at_most_2000(texts):
     assert all(0 < len(message.encode("utf-16-le")) <= 4000 for message in messages)
 
 
+def test_what_looks_like_an_entity_is_posted_as_it_was_typed():
+    passage = Passage(7, 0, None, (Line("Salt & <iron> &lt;"),))
+    assert wording.of_passage(passage) == ["`#7` Salt \\& \\<iron\\> \\&lt;"]
+
+
 def test_a_long_recap_is_cut_short_and_says_where_the_rest_is():
     story = [Beat(seq, Line(f"Beat {seq} " + "of the story " * 20)) for seq in range(500)]
     messages = drained(wording.of_recap(Recap("Night", "Session 1", 0, story, [], []), "PAGE"))

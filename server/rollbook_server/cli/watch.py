@@ -2,6 +2,7 @@
 
 import math
 import secrets
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date, datetime
@@ -46,8 +47,11 @@ def watch(
     name: Annotated[str, typer.Option(help="What the table calls a spectator.")] = "Terminal",
 ) -> None:
     """Follow a table as it plays. Ctrl-C ends it."""
-    with suppress(KeyboardInterrupt):
+    try:
         run(_watch(link, history, name))
+    except KeyboardInterrupt:
+        if sys.stdout.isatty():
+            print()  # the shell's prompt goes below the ^C
 
 
 async def _watch(link: str, history: int, name: str) -> None:

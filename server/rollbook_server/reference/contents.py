@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
+from rollbook_domain.ledger.entries import LARGEST_INTEGER
 from rollbook_domain.rulebooks import RULEBOOKS
 from rollbook_domain.schema import schema
 
@@ -134,6 +135,8 @@ def _joined(nodes: list[Node], between: str) -> Words:
 
 
 def _bounds(node: Node) -> Iterator[str]:
+    # Every integer has that bound.
+    node = {key: bound for key, bound in node.items() if bound != LARGEST_INTEGER}
     for least, most, unit in (
         ("minimum", "maximum", ""),
         ("minLength", "maxLength", " characters"),

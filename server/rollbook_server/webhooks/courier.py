@@ -1,5 +1,6 @@
 """One campaign's posts. It reads the log back and sees only what the whole table can see."""
 
+import asyncio
 import math
 from collections import deque
 from time import monotonic
@@ -94,7 +95,8 @@ class Courier:
             # The end of a session may have been undone already.
             ended = record.find(SessionEnded)
             if ended and hook.posts.recaps and record.seq not in room.state.struck:
-                lines += wording.of_recap(await recap_of(room, ended.number), hook.page)
+                recap = await recap_of(room, ended.number)
+                lines += await asyncio.to_thread(wording.of_recap, recap, hook.page)
             if hook.posts.turns:
                 if views is None or views.state is not before:
                     views = Views(room.rulebook, before, views)

@@ -1,6 +1,8 @@
 """The narrator's lines as a channel's messages, in which players' text stays text."""
 
+import re
 from collections.abc import Iterable, Sequence
+from html import unescape
 
 from rollbook.recaps import as_markdown, plain
 from rollbook_domain.core.offers import Prompt
@@ -14,6 +16,9 @@ RECAP_MESSAGES = 5
 MOST_DICE = 40
 MOST_PROMPTS = 3  # named for one seat
 
+# `plain` writes these for Markdown that becomes HTML, but a chat would show them as they are.
+_ENTITY = re.compile("&(lt|gt|amp);")
+
 
 def length_of(text: str) -> int:
     """In UTF-16 units, the most that any receiver counts."""
@@ -22,7 +27,7 @@ def length_of(text: str) -> int:
 
 def fitted(line: str) -> str:
     """A line that fits in a message, and pings nobody even where `allowed_mentions` is unknown."""
-    line = line.replace("@", "@\u200b")
+    line = _ENTITY.sub(lambda entity: "\\" + unescape(entity[0]), line).replace("@", "@\u200b")
     if length_of(line) <= MESSAGE_LENGTH:
         return line
     cut = line.encode("utf-16-le")[: 2 * (MESSAGE_LENGTH - 1)].decode("utf-16-le", "ignore")

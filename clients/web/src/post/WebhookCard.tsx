@@ -88,7 +88,7 @@ export function WebhookCard() {
           <p class="hint" role="status">
             {tested && !failing
               ? `The test message was posted to ${host}.`
-              : `Posts to ${host}${posted_at ? `, last ${ago(posted_at)}` : ""}.`}
+              : `Posts to ${host}.${posted_at ? ` The last message went ${ago(posted_at)}.` : ""}`}
           </p>
           {failure && (
             <p class={failing ? "problem" : "hint"} role={failing ? "alert" : undefined}>
