@@ -1,8 +1,6 @@
 """The narrator's lines as a channel's messages, in which players' text stays text."""
 
-import re
 from collections.abc import Iterable, Sequence
-from html import unescape
 
 from rollbook.recaps import as_markdown, plain
 from rollbook_domain.core.offers import Prompt
@@ -16,9 +14,6 @@ RECAP_MESSAGES = 5
 MOST_DICE = 40
 MOST_PROMPTS = 3  # named for one seat
 
-# `plain` writes these for Markdown that becomes HTML, but a chat would show them as they are.
-_ENTITY = re.compile("&(lt|gt|amp);")
-
 
 def length_of(text: str) -> int:
     """In UTF-16 units, the most that any receiver counts."""
@@ -27,7 +22,7 @@ def length_of(text: str) -> int:
 
 def fitted(line: str) -> str:
     """A line that fits in a message, and pings nobody even where `allowed_mentions` is unknown."""
-    line = _ENTITY.sub(lambda entity: "\\" + unescape(entity[0]), line).replace("@", "@\u200b")
+    line = line.replace("@", "@\u200b")
     if length_of(line) <= MESSAGE_LENGTH:
         return line
     cut = line.encode("utf-16-le")[: 2 * (MESSAGE_LENGTH - 1)].decode("utf-16-le", "ignore")
@@ -51,7 +46,8 @@ def of_passage(passage: Passage) -> list[str]:
 
 
 def of_recap(recap: Recap, page: str) -> list[str]:
-    lines = [fitted(line) for line in as_markdown(recap).split("\n") if line]
+    # A chat would show the entities of a Markdown file letter by letter.
+    lines = [fitted(line) for line in as_markdown(recap, plain).split("\n") if line]
     told = 0
     for _ in range(RECAP_MESSAGES):
         told += how_many_fit(lines[told:])
