@@ -76,3 +76,16 @@ async def test_the_gm_can_watch_as_any_seat(table):
     await table.ana.send(say("hush", audience="gm"))
     assert await table.gm.view(made, table.ben.id) == await table.ben.view(made)
     assert await table.gm.story(as_=table.ben.id) == await table.ben.story()
+
+
+async def test_a_player_who_types_a_secrets_id_is_not_told_its_name(table):
+    await table.gm.send({"type": "start_session"})
+    made = await table.gm.send(clock(PLANTED, audience="gm"))
+    rebel = f"r{await table.ben.send({'type': 'take_ready_made', 'calling': 'mage'})}"
+    correction = {"type": "correct_rebel", "rebel": rebel, "reason": "Ask", "defense": f"k{made}"}
+    head = await table.gm.send(correction)
+    history = await call(
+        table.ben, "GET", f"history?path=/game/rebels/{rebel}/defenses/trappings/against"
+    )
+    assert history.json()["changes"][0]["after"] == f"k{made}"
+    assert PLANTED not in await everything_read_by(table.ben, head)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
 from msgspec import UNSET, Struct, to_builtins
@@ -9,7 +10,7 @@ from msgspec import UNSET, Struct, to_builtins
 from rollbook_domain.ledger.narrator import name_in
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
-from rollbook_domain.ledger.views import View
+from rollbook_domain.ledger.views import View, Views
 
 Namer = Callable[[str], str | None]
 
@@ -30,11 +31,27 @@ class Difference(Struct, frozen=True):
     after: str
 
 
-def namer(rulebook: Rulebook, *states: State) -> Namer:
+def namer(rulebook: Rulebook, is_gm: bool, *states: State) -> Namer:
+    """It names only what its reader can see: a player's own text may spell a secret's id."""
+
+    @cache
+    def in_sight() -> set[str]:
+        views = [Views(rulebook, state).shared(False) for state in states]
+        return set(_keys_in(to_builtins(views, str_keys=True)))
+
     def name(thing: str) -> str | None:
-        return next(filter(None, (name_in(rulebook, state, thing) for state in states)), None)
+        found = next(filter(None, (name_in(rulebook, state, thing) for state in states)), None)
+        return found if found and (is_gm or thing in in_sight()) else None
 
     return name
+
+
+def _keys_in(value: Any) -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from value
+        value = list(value.values())
+    for item in value if isinstance(value, list | tuple) else ():
+        yield from _keys_in(item)
 
 
 def differences(old: View[Any], new: View[Any], name: Namer) -> list[Difference]:

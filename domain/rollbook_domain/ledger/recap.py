@@ -69,7 +69,8 @@ class Recapper:
         old, new = (
             Views(self._rulebook, s).shared(self._secrets) for s in (self._start, self._end)
         )
-        changes = differences(old, new, namer(self._rulebook, self._end, self._start))
+        name = namer(self._rulebook, self._secrets, self._end, self._start)
+        changes = differences(old, new, name)
         key_rolls = sorted(notable[:KEY_ROLLS], key=lambda roll: roll.seq)
         return Recap(self._end.table.name, self._title, self._at, story, key_rolls, changes)
 

@@ -33,7 +33,7 @@ async def preview_undo(room: Room, seat: str, seq: int) -> UndoPreview:
         problem, dependents = None, undone.strikes[1:] if undone else ()
         restores = sorted(state.struck - after.struck)
         old, new = (Views(rulebook, either).shared(is_gm) for either in (state, after))
-        changes = differences(old, new, namer(rulebook, state, after))
+        changes = differences(old, new, namer(rulebook, is_gm, state, after))
     told: dict[int, Passage] = {}
     wanted = {seq, *dependents[:MOST_TOLD], *restores[:MOST_TOLD]}
     async for step in room.history.walk(min(wanted) - 1, max(wanted)):

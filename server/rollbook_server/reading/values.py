@@ -35,7 +35,7 @@ async def value_history(room: Room, seat: str, pointer: list[str], until: int) -
             if was != now:
                 told = Telling(rulebook, record, before, after)
                 passage = told.passage(seat, is_gm, record.seq in room.state.struck)
-                name = namer(rulebook, after, before)
+                name = namer(rulebook, is_gm, after, before)
                 found.append(ValueChange(passage, in_words(was, name), in_words(now, name)))
         changes += reversed(found)
         if block.after > 1 and (len(changes) >= ENOUGH or until - block.after >= MOST_SEARCHED):
