@@ -1,6 +1,8 @@
+import sqlite3
 import struct
 import sys
 import zlib
+from contextlib import closing
 from hashlib import sha256
 
 import pytest
@@ -10,7 +12,7 @@ import rollbook
 from rollbook_server.archive import images
 from tests.support import wire
 from tests.support.images import picture
-from tests.support.servers import HOST_KEY, Server, seated
+from tests.support.servers import HOST_KEY, Server, command_line, seated
 from tests.support.wire import call, post, refusal
 
 MAP = picture()
@@ -103,6 +105,14 @@ async def test_a_player_gets_an_image_only_for_a_moment_when_it_was_in_sight(tab
     assert (await call(table.ana, "GET", f"images/{DIGEST}", token="none")).status_code == 401
     lines = wire.lines_of(await wire.export(table.ana))
     assert [line["seq"] for line in lines if "files" in line] == [shown]
+
+
+async def test_a_backup_keeps_the_images(server, table, tmp_path):
+    await board_of(table.gm)
+    command_line("backup", tmp_path / "backup.db", "--data", server.data)
+    with closing(sqlite3.connect(tmp_path / "backup.db")) as backup:
+        kept = backup.execute("SELECT content FROM files WHERE campaign = ?", (table.campaign,))
+        assert kept.fetchall() == [(MAP,)]
 
 
 async def test_an_import_and_a_fork_keep_the_images(server, table):

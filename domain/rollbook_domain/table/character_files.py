@@ -4,7 +4,6 @@ A game gives `Ruleset.save_character`, and a command `load_character {name, shee
 back what it saves. The file's shape is promised for good.
 """
 
-import codecs
 import re
 from typing import Any, Final, TypeVar
 
@@ -46,9 +45,9 @@ def saved(ruleset: Ruleset[Any], table: Table, game: Any, seat: str, member: str
 
 def _text_of(content: bytes) -> str:
     """Editors on Windows may save it as UTF-16, with or without a byte order mark."""
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+    if content.startswith((b"\xff\xfe\0\0", b"\0\0\xfe\xff")):
         return content.decode("utf-32")
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         return content.decode("utf-16")
     if 0 in content[:2]:
         return content.decode("utf-16-le" if content[0] else "utf-16-be")
@@ -70,7 +69,7 @@ def command_to_load(ruleset: Ruleset[Any], content: bytes) -> dict[str, Any]:
         file = msgspec.convert(found, CharacterFile)
     except msgspec.ValidationError as error:
         raise Malformed(f"In the character file: {str(error)[:200]}.") from None
-    if file.ruleset != ruleset.name:
+    if one_line(file.ruleset).lower() != ruleset.name:
         raise Malformed(
             f"That character is for “{one_line(file.ruleset)[:40]}”, "
             f"and this table plays “{ruleset.name}”."

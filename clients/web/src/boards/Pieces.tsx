@@ -4,7 +4,7 @@ import { type Hand, squareOf } from "./hand";
 import { liveOf } from "./live";
 
 const LEAST_TOUCH_PX = 14; // a token's radius to a finger, however small it is drawn
-const LEAST_NAMED_PX = 13;
+const LEAST_NAMED_PX = 15;
 
 export function nameOf({ cast }: View, token: Token): string {
   return token.member ? (cast[token.member]?.name ?? "") : token.name;

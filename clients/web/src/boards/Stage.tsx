@@ -84,7 +84,7 @@ export function Stage({ hand, board }: { hand: Hand; board: Board }) {
     measure();
     return () => {
       observer.disconnect();
-      hand.abandon();
+      hand.reset();
     };
   }, [hand]);
 
@@ -125,6 +125,7 @@ export function Stage({ hand, board }: { hand: Hand; board: Board }) {
       onKeyDown={press}
       onPointerDown={(event) => {
         if (event.button > 1) return;
+        if (event.isPrimary) hand.reset();
         frame.current?.setPointerCapture(event.pointerId);
         hand.down(event.pointerId, placeOf(event), tokenOf(event), event.button === 1);
       }}

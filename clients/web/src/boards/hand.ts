@@ -197,8 +197,14 @@ export class Hand {
     this.rubbed.value = this.rubbed.value.filter((key) => !strokes.includes(key));
   }
 
+  /** A finger that lifted while the board was out of sight was never heard to. */
+  reset(): void {
+    this.pointers.clear();
+    this.abandon();
+  }
+
   /** Lets go of whatever is half done, as when a second finger comes down. */
-  abandon(): void {
+  private abandon(): void {
     const doing = this.doing;
     clearTimeout(this.resend);
     if (doing?.kind === "drag") this.settle(doing.token);
