@@ -74,7 +74,7 @@ def test_clocks_tick_for_everyone_and_a_secret_one_waits_to_be_revealed(people, 
     gm.page.keyboard.type("Doom\n")
     gm.press("Tick Doom")
     expect(clock(gm, "Doom: 1 of 12")).to_be_visible()
-    expect(ana.feed.get_by_text("Gus does something in secret.")).to_have_count(2)
+    expect(ana.feed.get_by_text("Gus does something in secret.")).to_have_count(1)
     assert "Doom" not in ana.page.content()
 
     gm.press("More for Doom")

@@ -33,7 +33,7 @@ function Hearers({ audience, sender }: { audience: string; sender: string | null
 }
 
 function Voiced({ by }: { by: string | null }) {
-  return <small>in character, by {useView().seats[by ?? ""]?.name}</small>;
+  return <small> in character, by {useView().seats[by ?? ""]?.name}</small>;
 }
 
 function LineView({ line, sender }: { line: Line; sender: string | null }) {
@@ -45,7 +45,8 @@ function LineView({ line, sender }: { line: Line; sender: string | null }) {
       {!open && <Hearers audience={audience} sender={sender} />}
       {speech && (
         <b class="speaker">
-          {speech.speaker} {speech.in_character && <Voiced by={sender} />}
+          {speech.speaker}
+          {speech.in_character && <Voiced by={sender} />}
         </b>
       )}
       {speech ? <Markdown text={speech.text} /> : <p class="prose">{text}</p>}
