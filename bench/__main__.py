@@ -15,11 +15,14 @@ from importlib import import_module
 from importlib.metadata import version
 
 from bench.figures import Findings, markdown
+from bench.imported import shelf
+from bench.plot import draw
 from bench.rig import HERE, RESULTS, Failed, note
 from bench.throughput import SYSTEMS
 
-PARTS = ("throughput",)
+PARTS = ("throughput", "length", "replay", "page", "memory", "cluster")
 OPEN_FILES = 16_384
+PLOT = HERE.parent / "docs" / "images" / "benchmark.svg"
 
 
 def _some_of(known: Collection[str]) -> Callable[[str], list[str]]:
@@ -41,7 +44,7 @@ def _between(least: float, most: float) -> Callable[[str], float]:
     return number
 
 
-def _options() -> argparse.Namespace:
+def _options(args: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser("make bench", description=__doc__)
     for flag, known in (("--only", PARTS), ("--systems", SYSTEMS)):
         parser.add_argument(flag, type=_some_of(known), default=list(known), help=",".join(known))
@@ -50,13 +53,15 @@ def _options() -> argparse.Namespace:
         ("--seconds", 4.0, 0.5, 120, "length of each spell of load"),
         ("--tables", 50, 1, 1000, "tables under load"),
         ("--rate", 300, 20, 5000, "commands a second while latency is measured"),
+        ("--entries", 100_000, 2000, 300_000, "length of the long campaign"),
+        ("--crowd", 1000, 10, 2000, "tables open while memory is measured"),
     ):
         kind = _between(least, most)
         parser.add_argument(flag, type=kind, default=default, help=f"{meaning} ({default:,})")
     parser.add_argument(
         "--profile", action="store_true", help="keep py-spy profiles of Rollbook in bench/results"
     )
-    return parser.parse_args()
+    return parser.parse_args(args)
 
 
 def _setting() -> str:
@@ -74,7 +79,7 @@ def _setting() -> str:
 
 
 def main() -> None:
-    options = _options()
+    options = _options(sys.argv[1:])
     # As with Ctrl-C, the blocks that own processes must get to end them.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -95,12 +100,19 @@ def main() -> None:
         file.write_text(json.dumps(saved, indent=1))
     if rows := [target.row() for findings in found.values() for target in findings.targets]:
         print(f"\n### Targets\n\n{markdown(['figure', 'medians', 'ratio', 'target', ''], rows)}")
-    note(f"\nSaved {file}")
+    if "throughput" in found:
+        # Only a run of the usual size may replace the manual's plot.
+        usual = vars(options) == vars(_options([])) | {"only": options.only}
+        plot = PLOT if usual else file.with_suffix(".svg")
+        draw(found["throughput"], plot)
+        note(f"Drew {plot}")
+    note(f"Saved {file}")
 
 
 if __name__ == "__main__":
     try:
-        main()
+        with shelf:
+            main()
     except Failed as failure:
         sys.exit(str(failure))
     except KeyboardInterrupt:

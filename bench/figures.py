@@ -1,8 +1,11 @@
 """Samples, and how they are shown: a median with its range, and a ratio against its target."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import median
+from typing import TypeVar
+
+S = TypeVar("S")
 
 # For each subject, such as a system or a size, each figure's samples: one a round.
 Samples = dict[str, dict[str, list[float]]]
@@ -14,7 +17,7 @@ def add(samples: Samples, subject: object, **figures: float) -> None:
 
 
 def number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 99.5 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 99.5 else f"{round(value, 3):.3g}"
 
 
 def spread(values: Sequence[float]) -> str:
@@ -33,6 +36,21 @@ def by_subject(samples: Samples, corner: str, columns: dict[str, str]) -> str:
         for subject, figures in samples.items()
     )
     return markdown([corner, *columns.values()], rows)
+
+
+def by_figure(samples: Samples, rows: dict[str, str]) -> str:
+    """A column for each subject. `rows` gives each figure's heading."""
+    cells = (
+        [heading, *(spread(figures[name]) for figures in samples.values())]
+        for name, heading in rows.items()
+    )
+    return markdown(["figure", *samples], cells)
+
+
+def interleaved(subjects: Sequence[S], rounds: int) -> Iterator[S]:
+    """Each subject once a round, there and back, so that drift in the machine falls on all."""
+    for turn in range(rounds):
+        yield from subjects[:: -1 if turn % 2 else 1]
 
 
 @dataclass

@@ -1,11 +1,14 @@
 """Servers to measure, each in a folder that goes with it, and gauges for their processes."""
 
+import os
+import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -34,10 +37,18 @@ def scratch() -> Iterator[Path]:
 
 
 @contextmanager
-def serving(*args: str, program: list[str] = ROLLBOOK, **settings: object) -> Iterator[Server]:
+def serving(
+    *args: str, program: list[str] = ROLLBOOK, data: Path | None = None, **settings: object
+) -> Iterator[Server]:
+    """A new server, with no campaigns or with a copy of the folder `data`."""
     usual = {"ROLLBOOK_DEBUG": None, "NODE_ENV": "production", "PYTHONPATH": HERE.parent}
+    if data is not None:
+        # The copy has no backup yet, so the hourly one would begin with the measurement.
+        args = (*args, "--no-backups")
     with scratch() as folder:
         server = Server(folder, *args, program=program, **usual, **settings)
+        if data is not None:
+            shutil.copytree(data, server.data, copy_function=_copy_to_disk)
         try:
             yield server.start()
         except Exception:
@@ -47,13 +58,42 @@ def serving(*args: str, program: list[str] = ROLLBOOK, **settings: object) -> It
             server.kill()
 
 
+def _copy_to_disk(source: str, target: str) -> None:
+    """Left to the system, the writing would go on during the measurement."""
+    with Path(shutil.copy2(source, target)).open("r+b") as copy:
+        os.fsync(copy)
+
+
 def cpu_seconds(*pids: int) -> float:
-    """User and system time, in every thread."""
-    return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
+    """User and system time, in every thread and in every child, living or not."""
+    total = 0.0
+    for parent in map(psutil.Process, pids):
+        for process in (parent, *parent.children(recursive=True)):
+            with suppress(psutil.NoSuchProcess):
+                total += sum(process.cpu_times()[:4])
+    return total
 
 
 def resident_kib(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 1024
+
+
+@contextmanager
+def peak_growth(pid: int) -> Iterator[Callable[[], float]]:
+    """Gives the most MiB by which the process has grown since the block began."""
+    readings, done = [resident_kib(pid)], threading.Event()
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            readings.append(resident_kib(pid))
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield lambda: (max(readings) - readings[0]) / 1024
+    finally:
+        done.set()
+        watcher.join()
 
 
 @contextmanager

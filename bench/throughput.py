@@ -3,10 +3,11 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.figures import Findings, Samples, Target, add, by_subject
+from bench.figures import Findings, Samples, Target, add, by_subject, interleaved
 from bench.generator import Generator, generating, percentile
 from bench.rig import HERE, cpu_seconds, note, profiled, scratch, serving
 from tests.support.servers import ROLLBOOK
@@ -56,19 +57,21 @@ def measure(options: Namespace) -> Findings:
         view = folder / "view.json"
         has_peers = any(SYSTEMS[name].wire != "rollbook" for name in options.systems)
         message_bytes = _sample_rollbook(view) if has_peers else 0
-        for turn in range(options.rounds):
-            for name in options.systems[:: -1 if turn % 2 else 1]:
-                system = SYSTEMS[name]
-                note(f"  round {turn + 1}: {system.label}")
-                with (
-                    serving(program=system.program, BENCH_VIEW=view) as server,
-                    generating(server) as load,
-                ):
-                    settings = {"message_bytes": message_bytes, "witness": system.witness}
-                    load.seat(options.tables, system.wire, **settings)
-                    profile = name if system.wire == "rollbook" else ""
-                    figures = under_load(load, [server.process.pid], options, profile)
-                add(samples, system.label, **figures)
+        for name in interleaved(options.systems, options.rounds):
+            system = SYSTEMS[name]
+            note(f"  {system.label}")
+            with (
+                serving(program=system.program, BENCH_VIEW=view) as server,
+                generating(server) as load,
+            ):
+                settings = {"message_bytes": message_bytes, "witness": system.witness}
+                load.seat(options.tables, system.wire, **settings)
+                profile = name if system.wire == "rollbook" else ""
+                add(
+                    samples,
+                    system.label,
+                    **under_load(load, [server.process.pid], options, profile),
+                )
     ours = samples.get(SYSTEMS["rollbook"].label)
     targets = [
         Target(f"{figure}, against {label}", ours[key], samples[label][key], bound, at_least)
@@ -80,19 +83,20 @@ def measure(options: Namespace) -> Findings:
 
 
 def under_load(
-    load: Generator, pids: list[int], options: Namespace, profile: str
+    load: Generator, pids: list[int], options: Namespace, profile: str, services: Sequence[int] = ()
 ) -> dict[str, float]:
     """Warm up, play at a steady rate, and then play flat out."""
     load.connect()
     load.play(options.seconds / 2)
     steady = load.play(options.seconds, options.rate)
     with profiled(pids[0], profile, bool(options.profile and profile)):
-        before = cpu_seconds(*pids)
+        before, services_before = cpu_seconds(*pids), cpu_seconds(*services)
         full = load.play(options.seconds)
-        cpu = cpu_seconds(*pids) - before
+        cpu, services_cpu = cpu_seconds(*pids) - before, cpu_seconds(*services) - services_before
     return {
         "rate": full.commands / full.seconds,
         "cpu": cpu / full.commands * 1e6,
+        "services_cpu": services_cpu / full.commands * 1e6,
         "p50": percentile(steady.latencies, 0.5),
         "p99": percentile(steady.latencies, 0.99),
         "frame": full.frame_bytes,
