@@ -5,7 +5,7 @@ from rollbook_domain.ledger.disputes import (
     DisputeRuled,
     RollDisputed,
     RuleOnDispute,
-    Ruling,
+    Verdict,
 )
 from rollbook_domain.ledger.erasure import EraseMessage
 from rollbook_domain.ledger.reveals import RevealRoll
@@ -27,10 +27,10 @@ def test_any_seat_disputes_a_roll_and_the_gm_rules_with_a_reason(play):
     )
     assert f"dispute-{roll}" in play.view().you.asked
     play.refuses(DisputeRoll(roll, "Me too"), "already before the GM", by=play.ana)
-    play.refuses(RuleOnDispute(roll, Ruling.STANDS, "Mine"), "Only the GM", by=play.ana)
-    play.refuses(RuleOnDispute(roll, Ruling.STANDS, " "), "your reason")
-    ruled = play.when(RuleOnDispute(roll, Ruling.STANDS, "It checks"))
-    ruled.then(DisputeRuled(roll, Ruling.STANDS, "It checks", roll + 2))
+    play.refuses(RuleOnDispute(roll, Verdict.STANDS, "Mine"), "Only the GM", by=play.ana)
+    play.refuses(RuleOnDispute(roll, Verdict.STANDS, " "), "your reason")
+    ruled = play.when(RuleOnDispute(roll, Verdict.STANDS, "It checks"))
+    ruled.then(DisputeRuled(roll, Verdict.STANDS, "It checks", roll + 2))
     assert play.table.disputes == ()
     play.refuses(Undo(ruled.seq), "lasting")
 
@@ -38,7 +38,7 @@ def test_any_seat_disputes_a_roll_and_the_gm_rules_with_a_reason(play):
 def test_an_overturned_roll_is_put_forward_to_be_undone(play):
     roll = play.when(RollDice("d20"), by=play.ana).seq
     play.when(DisputeRoll(roll, "Wrong die"), by=play.ben)
-    play.when(RuleOnDispute(roll, Ruling.OVERTURNED, "So it was"))
+    play.when(RuleOnDispute(roll, Verdict.OVERTURNED, "So it was"))
     assert play.offers(f"undo-{roll}") == ["Undo it", "Let it stand"]
 
 

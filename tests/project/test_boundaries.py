@@ -6,11 +6,23 @@ from pathlib import Path
 import rollbook_domain
 from rollbook_domain.core.messages import Command, Event
 from rollbook_domain.rulebooks import RULEBOOKS
+from rollbook_domain.schema import schema
 
 # An allow-list, since a list of what is forbidden would let the next library through.
 PURE = {
     *("rollbook_domain", "msgspec", "__future__", "collections", "dataclasses", "difflib", "enum"),
-    *("fractions", "functools", "hashlib", "hmac", "itertools", "math", "operator", "re", "typing"),
+    *(
+        "fractions",
+        "functools",
+        "hashlib",
+        "hmac",
+        "contextlib",
+        "itertools",
+        "math",
+        "operator",
+        "re",
+        "typing",
+    ),
 }
 SENT_BY_THE_SERVER = {"start_campaign", "take_seat", "renew_link", "renew_secrets"}
 
@@ -54,3 +66,7 @@ def test_every_command_is_in_a_rulebook_and_says_what_it_does():
     others = {kind.__struct_config__.tag for kind in tagged(Command) - sendable}
     assert others <= SENT_BY_THE_SERVER
     assert [kind for kind in sendable if not kind.__doc__] == []
+
+
+def test_no_two_types_in_the_schema_share_a_name():
+    assert [name for name in schema()["$defs"] if "." in name or "__" in name] == []

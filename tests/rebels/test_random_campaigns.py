@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from hypothesis.stateful import invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import invariant, rule
 
 from rollbook_domain.core.state import CastKind
 from rollbook_domain.rebels import RULESET
@@ -10,14 +10,14 @@ from rollbook_domain.rebels.base.activities import allowances
 from rollbook_domain.rebels.base.grid import all_floor, in_one_piece
 from rollbook_domain.rebels.base.state import AREAS, FixtureKind, InvasionStage, Step
 from rollbook_domain.rebels.terms import Calling, Severity
-from tests.support.machine import SEEDS, CampaignMachine, seeded, take
+from tests.support.machine import SEEDS, CampaignMachine, commands_of, play_every_command, take
 
-TAGS = {kind.__struct_config__.tag for feature in RULESET.features for kind in feature.commands}
 INVASION_PROMPTS = ("march", "fork", "defense", "blow", "sanctum")
 
 
 class Campaigns(CampaignMachine):
     ruleset = "rebels"
+    wanted = commands_of(RULESET.features)
     sent = Counter()
     seldom = CampaignMachine.seldom | {
         "retire_rebel": 0.1,
@@ -46,16 +46,6 @@ class Campaigns(CampaignMachine):
         skills = {"nature": "lazy", "best": "smash", "fair": ["scan", "tinker"]}
         play.when({"type": "add_pack", "name": "Panners", **skills})
 
-    def pick(self, seed, prompted):
-        """A command that has never been played goes first, whenever it is on offer."""
-        offers = self.play.view().you.offers.values()
-        fresh = [offer for menu in offers for offer in menu if self.is_fresh(offer)]
-        return (self.play.gm, self.rng.choice(fresh)) if fresh else super().pick(seed, prompted)
-
-    def is_fresh(self, offer):
-        kind = offer.command["type"]
-        return kind in TAGS and not self.sent[kind]
-
     def take_about(self, about, wild=False):
         """The GM takes the first primary offer about something, or else any. False if none."""
         offers = self.play.view().you.offers.get(about, ())
@@ -71,7 +61,7 @@ class Campaigns(CampaignMachine):
         self.rng.seed(seed + self.rng.getrandbits(32))
         play = self.play
         for _ in range(10):
-            if any(self.is_fresh(o) for menu in play.view().you.offers.values() for o in menu):
+            if self.unplayed():
                 self.act(seed)
             elif prompts := play.view().prompts:
                 self.take_about(self.rng.choice(prompts).id, self.rng.random() < 0.5)
@@ -198,9 +188,4 @@ class Campaigns(CampaignMachine):
 
 
 def test_random_campaigns_keep_every_promise_through_every_command():
-    # A further round is played only while some command has been missed.
-    for steps in range(50, 56):
-        run_state_machine_as_test(Campaigns, settings=seeded(10, steps))
-        if set(Campaigns.sent) >= TAGS:
-            break
-    assert TAGS - set(Campaigns.sent) == set()
+    play_every_command(Campaigns, 10, 50)

@@ -1,14 +1,14 @@
 from collections import Counter
 
-from hypothesis.stateful import invariant, run_state_machine_as_test
+from hypothesis.stateful import invariant
 
 from rollbook_domain.rebels import crew
 from rollbook_domain.rebels.sheets.corrections import CorrectRebel
 from rollbook_domain.rebels.sheets.creation import TakeReadyMade
 from rollbook_domain.rebels.terms import Calling, Fate, Severity
-from tests.support.machine import CampaignMachine, seeded
+from tests.support.machine import CampaignMachine, commands_of, play_every_command
 
-TAGS = {kind.__struct_config__.tag for feature in crew.FEATURES for kind in feature.commands}
+TAGS = commands_of(crew.FEATURES)
 
 
 ENDS = (Fate.DYING, Fate.BURNING_OUT)
@@ -25,6 +25,7 @@ class Others(dict):
 
 class Crews(CampaignMachine):
     ruleset = "rebels"
+    wanted = TAGS
     sent = Counter()
     seldom = Others(retire_rebel=0.1, make_rebel=0.2, take_ready_made=0.2, create_clock=0.2)
     seldom.update(dict.fromkeys(FLEETING, 5))
@@ -59,5 +60,4 @@ class Crews(CampaignMachine):
 
 
 def test_random_crews_keep_every_promise_through_every_command():
-    run_state_machine_as_test(Crews, settings=seeded(8, 50))
-    assert TAGS - set(Crews.sent) == set()
+    play_every_command(Crews, 6, 50)

@@ -3,15 +3,25 @@
 A ruleset's test subclasses `CampaignMachine`, names its ruleset, and adds its own invariants.
 """
 
+import io
 import random
 from collections import Counter
 
+import hypothesis
 import jsonpatch
 import msgspec
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    rule,
+    run_state_machine_as_test,
+)
 
+from rollbook import replaying
+from rollbook.verify import Verifier
 from rollbook_domain.core import forms
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.ledger.entries import check_body, readable, redact
@@ -21,7 +31,7 @@ from rollbook_domain.ledger.undo import Undo, is_undoable
 from rollbook_domain.ledger.views import Views
 from rollbook_domain.table import boards, drawing, notes, npcs, roles, safety, tokens
 from rollbook_domain.table.character_files import command_to_load, saved
-from tests.support.play import Play, as_json
+from tests.support.play import Play, as_json, export_of
 
 WORDS = ("Ash", "the old mill", "<b>Bold</b>", "Ünal", "d6")
 # Text that has to be in a notation of its own.
@@ -32,6 +42,7 @@ TABLETOP = {
     for module in (boards, tokens, drawing, notes, npcs, safety, roles)
     for kind in module.FEATURE.commands
 }
+MOST_ROUNDS = 25
 SEEDS = st.integers(0, 2**32)
 
 
@@ -39,12 +50,30 @@ def seeded(examples, steps):
     return settings(
         max_examples=examples,
         stateful_step_count=steps,
-        derandomize=True,
         database=None,
         deadline=None,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
+
+
+def play_campaigns(machine, examples, steps, number=0):
+    run_state_machine_as_test(
+        hypothesis.seed(number)(lambda: machine()), settings=seeded(examples, steps)
+    )
+
+
+def play_every_command(machine, examples, steps):
+    """Plays on, with one seed after another, until each of the machine's `wanted` has been sent."""
+    for number in range(MOST_ROUNDS):
+        play_campaigns(machine, examples if number == 0 else 4, steps, number)
+        if machine.wanted <= set(machine.sent):
+            break
+    assert machine.wanted - set(machine.sent) == set()
+
+
+def commands_of(features):
+    return {kind.__struct_config__.tag for feature in features for kind in feature.commands}
 
 
 def answer(field, rng, wild):
@@ -123,6 +152,7 @@ def game_view(views, seat):
 
 class CampaignMachine(RuleBasedStateMachine):
     ruleset = ""
+    wanted = frozenset()  # the commands that a run must get round to
     sent = Counter()  # shared by a run's examples, to show what was covered
     # Commands that would otherwise crowd out play, and how seldom to send them.
     seldom = {"remove_seat": 0.02, "hand_over": 0.1, "rename_seat": 0.1}
@@ -139,9 +169,24 @@ class CampaignMachine(RuleBasedStateMachine):
     def prepare(self):
         """Where a game takes long to get going, start it off here."""
 
+    def offered(self, kinds):
+        return [
+            (seat, offer)
+            for seat in self.play.table.seated
+            for offers in self.play.view(seat).you.offers.values()
+            for offer in offers
+            if offer.command["type"] in kinds
+        ]
+
+    def unplayed(self):
+        kinds = self.wanted - set(self.sent)
+        return self.offered(kinds) if kinds else []
+
     def pick(self, seed, prompted):
         """An offer, by kind of command first, so that rare kinds get their turn."""
         self.rng.seed(seed + self.rng.getrandbits(32))
+        if unplayed := self.unplayed():
+            return self.rng.choice(unplayed)
         by_kind = {}
         for seat in self.play.table.seated:
             view = self.play.view(seat)
@@ -247,8 +292,9 @@ class CampaignMachine(RuleBasedStateMachine):
         if not hasattr(self, "play"):
             return
         play = self.play
-        replay = Timeline(play.rulebook.initial)
-        assert [replay.advance(play.rulebook.read(r.entry)) for r in play.records] == play.states
+        # The export verifies, and every moment can be rebuilt from it.
+        verifier = Verifier(io.BytesIO(export_of(play.records)))
+        assert [after for _, _, _, after, _ in replaying.steps(verifier)] == play.states
         survivors = play.rulebook.initial
         for record in play.records:
             survivors = survivors.after(record, record.seq in play.state.struck)

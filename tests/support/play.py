@@ -15,7 +15,9 @@ from rollbook_domain.ledger.rehearsal import Rehearsal
 from rollbook_domain.ledger.timeline import Timeline
 from rollbook_domain.ledger.undo import Undo
 from rollbook_domain.rulebooks import RULEBOOKS
+from rollbook_server.keyring import Keyring
 
+KEYRING = Keyring(b"for tests", None)
 START = 1_700_000_000_000
 
 
@@ -27,6 +29,14 @@ def rehearsal(ruleset, seed=0):
     """An empty stage. `.perform(demo, key)` plays a demo on it."""
     rng = random.Random(seed)
     return Rehearsal(RULEBOOKS[ruleset], rng.randbytes(32), rng.randbytes, START)
+
+
+def export_of(records):
+    """The GM's export of a campaign that was started with KEYRING's key."""
+    entries = [record.entry for record in records]
+    checkpoint = KEYRING.sign("test", entries[-1].seq, entries[-1].hash)
+    opening = {"format": "rollbook", "version": 1, "campaign": "test"}
+    return msgspec.json.Encoder().encode_lines([opening, *entries, {"checkpoint": checkpoint}])
 
 
 class Outcome:
@@ -47,7 +57,7 @@ class Play:
 
     def __init__(self, ruleset="rebels", seed=0):
         self._stage = stage = rehearsal(ruleset, seed)
-        stage.seat("Test", "Gus", ("Ana", "Ben", "Cat"), "00" * 32)
+        stage.seat("Test", "Gus", ("Ana", "Ben", "Cat"), KEYRING.public_key)
         self.rulebook, self.records = stage.rulebook, stage.records
         self.gm, (self.ana, self.ben, self.cat) = stage.gm, stage.players
         # As each entry left it.

@@ -2,14 +2,13 @@
 
 from collections import Counter
 
-from hypothesis.stateful import run_state_machine_as_test
-
 from rollbook_domain.core.offers import Offer
-from tests.support.machine import TABLETOP, CampaignMachine, seeded
+from tests.support.machine import TABLETOP, CampaignMachine, play_every_command
 
 
 class Tabletop(CampaignMachine):
     ruleset = "weaver"
+    wanted = TABLETOP - {"dismiss_spectators"}  # only the server seats spectators
     sent = Counter()
     seldom = dict.fromkeys(("remove_board", "remove_token", "set_role"), 0.3)
 
@@ -43,5 +42,4 @@ class Tabletop(CampaignMachine):
 
 
 def test_random_play_on_the_tabletop_keeps_every_promise():
-    run_state_machine_as_test(Tabletop, settings=seeded(8, 50))
-    assert TABLETOP - set(Tabletop.sent) == {"dismiss_spectators"}  # only the server seats them
+    play_every_command(Tabletop, 6, 50)

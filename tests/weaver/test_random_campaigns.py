@@ -1,6 +1,6 @@
 from collections import Counter
 
-from hypothesis.stateful import invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import invariant, rule
 
 from rollbook_domain.table.sessions import StartSession
 from rollbook_domain.weaver import RULESET
@@ -10,13 +10,12 @@ from rollbook_domain.weaver.corrections import CorrectNumber
 from rollbook_domain.weaver.foes import BringInFoe
 from rollbook_domain.weaver.items import ARMOR_RATING, WEAPONS
 from rollbook_domain.weaver.ready_made import PREMADE
-from tests.support.machine import SEEDS, CampaignMachine, seeded, take
-
-OURS = {kind.__struct_config__.tag for feature in RULESET.features for kind in feature.commands}
+from tests.support.machine import SEEDS, CampaignMachine, commands_of, play_every_command, take
 
 
 class WeaverTable(CampaignMachine):
     ruleset = "weaver"
+    wanted = commands_of(RULESET.features)
     sent = Counter()
     seldom = {
         **CampaignMachine.seldom,
@@ -37,19 +36,10 @@ class WeaverTable(CampaignMachine):
         play.when(CorrectPoints(play.ana, True, False, True, "A head start"))
 
     def pick(self, seed, prompted):
-        """Favours whatever hasn't been played yet, and rolls, which are the heart of the game."""
-        wanted = OURS - set(self.sent)
-        if not prompted and self.rng.random() < 0.2:
-            wanted = {"roll_move", "take_result", "spend_point"}
-        offers = [
-            (seat, offer)
-            for seat in self.play.table.seated
-            for offers in self.play.view(seat).you.offers.values()
-            for offer in offers
-            if offer.command["type"] in wanted
-        ]
-        if offers:
-            return self.rng.choice(offers)
+        """Favours rolls, which are the heart of the game."""
+        rolls = self.offered({"roll_move", "take_result", "spend_point"})
+        if rolls and not prompted and self.rng.random() < 0.2:
+            return self.rng.choice(rolls)
         return super().pick(seed, prompted)
 
     @rule(seed=SEEDS)
@@ -94,5 +84,4 @@ class WeaverTable(CampaignMachine):
 
 
 def test_random_campaigns_keep_every_promise_and_play_every_command():
-    run_state_machine_as_test(WeaverTable, settings=seeded(8, 40))
-    assert OURS - set(WeaverTable.sent) == set()
+    play_every_command(WeaverTable, 8, 40)

@@ -186,7 +186,7 @@ class Live:
             await pause(attempt)
 
     async def _listen(self, socket: ClientConnection) -> None:
-        after = frames.Position(self.seq, self.hash) if self.seq else None
+        after = frames.Bookmark(self.seq, self.hash) if self.seq else None
         hello = frames.Hello(self._token, after, self._witness, self.device.receipt.checkpoint)
         self._seen_before = self.device.watch.seq
         await socket.send(msgspec.json.encode(hello).decode())

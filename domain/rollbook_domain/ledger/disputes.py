@@ -24,7 +24,7 @@ from rollbook_domain.table.seats import seat_named
 MOST_DISPUTES = 50
 
 
-class Ruling(StrEnum):
+class Verdict(StrEnum):
     STANDS = "stands"
     OVERTURNED = "overturned"
 
@@ -50,7 +50,7 @@ class RollDisputed(AuditEvent, frozen=True, tag="roll_disputed"):
 
 class DisputeRuled(AuditEvent, frozen=True, tag="dispute_ruled"):
     roll_seq: int
-    ruling: Ruling
+    ruling: Verdict
     reason: str
     seq: int
 
@@ -59,7 +59,7 @@ class DisputeRuled(AuditEvent, frozen=True, tag="dispute_ruled"):
         return cited(replace(table, disputes=others), self.roll_seq, self.seq)
 
     def narrate(self, name: Names) -> str:
-        ruled = "stands" if self.ruling is Ruling.STANDS else "is overturned"
+        ruled = "stands" if self.ruling is Verdict.STANDS else "is overturned"
         return f"The GM rules that the roll at #{self.roll_seq} {ruled}: {self.reason}"
 
 
@@ -98,7 +98,7 @@ class DisputeRoll(Citing, frozen=True, tag="dispute_roll"):
 class RuleOnDispute(Citing, frozen=True, tag="rule_on_dispute"):
     """Settle a dispute. An overturned roll is put forward to be undone."""
 
-    ruling: Ruling
+    ruling: Verdict
     reason: Phrase
 
     gm_only: ClassVar[bool] = True
@@ -110,12 +110,12 @@ class RuleOnDispute(Citing, frozen=True, tag="rule_on_dispute"):
             raise Refusal(f"Nobody is disputing #{self.seq}.")
         turn.emit(DisputeRuled(self.seq, self.ruling, reason, turn.seq))
         dealt_with = past.timeline.state.struck | {ask.seq for ask in turn.table.undo_requests}
-        if self.ruling is Ruling.OVERTURNED and self.seq not in dealt_with:
+        if self.ruling is Verdict.OVERTURNED and self.seq not in dealt_with:
             turn.emit(UndoRequested(dispute.seat, self.seq, "the roll was overturned."))
 
     @classmethod
     def form(cls, form: Form[Any]) -> None:
-        rulings = [Option(Ruling.STANDS, "It stands"), Option(Ruling.OVERTURNED, "Overturn it")]
+        rulings = [Option(Verdict.STANDS, "It stands"), Option(Verdict.OVERTURNED, "Overturn it")]
         form.choice("ruling", "The roll", rulings)
         form.text("reason", "Your reason", required=True)
 

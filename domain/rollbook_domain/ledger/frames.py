@@ -25,14 +25,14 @@ class Frame(Struct, frozen=True, tag_field="type"):
     pass
 
 
-class Position(Struct, frozen=True):
+class Bookmark(Struct, frozen=True):
     seq: int
     hash: str
 
 
 class Hello(Frame, frozen=True, tag="hello", omit_defaults=True):
     token: str = ""
-    after: Position | None = None
+    after: Bookmark | None = None
     witness: bool = False
     checkpoint: Checkpoint | None = None  # the latest that this device holds
 

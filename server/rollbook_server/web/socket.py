@@ -11,7 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from rollbook_domain.core.refusals import Malformed, Refusal
 from rollbook_domain.core.state import Role
 from rollbook_domain.ledger import frames
-from rollbook_domain.ledger.frames import ClientFrame, CommandFrame, Hello, Position, WitnessAnswer
+from rollbook_domain.ledger.frames import Bookmark, ClientFrame, CommandFrame, Hello, WitnessAnswer
 from rollbook_domain.ledger.views import Views
 from rollbook_domain.ledger.wire import MOST_BYTES
 from rollbook_server.errors import Broken, TooFast, Unauthorized
@@ -97,7 +97,7 @@ async def _attend(socket: WebSocket) -> tuple[int, str]:
         room.company.leave(outbox)
 
 
-async def _can_resume(hub: Hub, room: Room, after: Position) -> bool:
+async def _can_resume(hub: Hub, room: Room, after: Bookmark) -> bool:
     state = room.state
     if not max(1, state.seq - MOST_RESUMED) <= after.seq <= state.seq:
         return False

@@ -12,7 +12,7 @@ import type {
   Envelope,
   Gesture,
   Hello,
-  Position,
+  Bookmark,
   Refused,
   Update,
   View,
@@ -57,7 +57,7 @@ export class Connection {
   stopped = false;
 
   private socket?: WebSocket;
-  private position?: Position;
+  private position?: Bookmark;
   private timer?: ReturnType<typeof setTimeout>;
   private heardAt = 0;
   private failures = 0;
@@ -153,7 +153,7 @@ export class Connection {
     for (const listener of this.listeners) listener(frame);
   }
 
-  private stand({ seq, hash }: Position, view: View): void {
+  private stand({ seq, hash }: Bookmark, view: View): void {
     this.position = { seq, hash };
     this.seq.value = seq;
     this.view.value = view;

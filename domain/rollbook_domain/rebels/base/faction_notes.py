@@ -23,7 +23,7 @@ from rollbook_domain.rebels.base.kinds import (
     require_room,
     saying,
 )
-from rollbook_domain.rebels.base.state import Faction, Note
+from rollbook_domain.rebels.base.state import Faction, FactionNote
 from rollbook_domain.rebels.state import Rebels
 
 MOST_NOTES = 100
@@ -38,7 +38,7 @@ class FactionNoted(FactionEvent, frozen=True, tag="faction_noted"):
 
     def evolve(self, game: Rebels) -> Rebels:
         notes = game.factions[self.faction].notes
-        return self.amended(game, notes=put(notes, self.note, Note(self.text, self.secret)))
+        return self.amended(game, notes=put(notes, self.note, FactionNote(self.text, self.secret)))
 
     def narrate(self, name: Names) -> str:
         return f"About {name(self.faction)}{saying(self.text)}"

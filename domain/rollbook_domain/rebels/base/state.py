@@ -209,7 +209,7 @@ class Project(Struct, frozen=True, kw_only=True):
     rite: Rite | None = None
 
 
-class Note(Struct, frozen=True):
+class FactionNote(Struct, frozen=True):
     text: str
     secret: bool
 
@@ -219,7 +219,7 @@ class Faction(Struct, frozen=True):
     tier: int
     secret: bool
     clocks: tuple[str, ...] = ()  # among the table's, sorted
-    notes: dict[str, Note] = {}
+    notes: dict[str, FactionNote] = {}
 
 
 class RaidPlan(Word):
