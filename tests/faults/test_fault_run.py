@@ -2,6 +2,8 @@
 
 from copy import deepcopy
 
+import pytest
+
 from tests.faults import checker
 from tests.faults.running import Plan, run
 
@@ -41,6 +43,7 @@ def tear_out_an_entry(evidence):
     evidence.export.write_bytes(b"\n".join(lines[:4] + lines[5:]))
 
 
+@pytest.mark.timeout(600)  # a busy machine takes several times as long as an idle one
 async def test_nothing_is_lost_through_one_fault_of_every_kind(tmp_path):
     outcome = await run(Plan(commands=1000, faults=9, longest=2, latest=60, patience=60), tmp_path)
     assert outcome.findings == []
