@@ -4,6 +4,7 @@ import errno
 import gc
 import signal
 import socket
+import sys
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from urllib.parse import quote
@@ -67,16 +68,18 @@ async def serve(config: Config) -> None:
             # Uvicorn raises the signal again once it has stopped; the store must still close.
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, server.handle_exit)
-            _ease_the_collector()
+            _tune_the_interpreter()
             print(_greeting(config, hub, demos), flush=True)
             await server.serve([listener])
             await office.close()
 
 
-def _ease_the_collector() -> None:
-    """Play makes much garbage and few cycles, and what is loaded by now lives for good."""
+def _tune_the_interpreter() -> None:
+    # Imports and undos run on threads, and play waits this long each time that one has the lock.
+    sys.setswitchinterval(0.0002)
+    # Play makes much garbage and few cycles, and what is loaded by now lives for good.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 100)
+    gc.set_threshold(5_000, 10, 100)
 
 
 def uvicorn_settings(app: ASGIApp) -> uvicorn.Config:

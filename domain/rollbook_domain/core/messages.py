@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 G = TypeVar("G")  # a ruleset's own state
 
 
-class Event(Struct, frozen=True, tag_field="type"):
+class Event(Struct, frozen=True, tag_field="type", gc=False):
     """An outcome. Subclass `TableEvent` or `GameEvent`, by the state that it changes."""
 
     topic: ClassVar[Topic] = Topic.SHEET

@@ -40,7 +40,7 @@ class Undone(TableEvent, frozen=True, tag="undone"):
         return f"{name(self.seat)} {did} #{self.target}{more}."
 
 
-class Record(Struct, frozen=True):
+class Record(Struct, frozen=True, gc=False):
     """`events` holds those that can be read, and `audiences` the audience of each."""
 
     entry: Entry
@@ -69,7 +69,7 @@ class Record(Struct, frozen=True):
         return None
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, gc=False):
     """A campaign after the entry `seq`."""
 
     seq: int

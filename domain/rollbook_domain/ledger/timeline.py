@@ -23,9 +23,9 @@ class OutOfReach(Exception):
 class Timeline:
     """The latest state, and the recent entries with the state that each now follows."""
 
-    def __init__(self, state: State) -> None:
+    def __init__(self, state: State, depth: int = UNDO_DEPTH) -> None:
         self.state = state
-        self._steps: deque[tuple[Record, State]] = deque(maxlen=UNDO_DEPTH)
+        self._steps: deque[tuple[Record, State]] = deque(maxlen=depth)
         self._undos: dict[int, tuple[int, ...]] = {}
 
     @property

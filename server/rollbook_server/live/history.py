@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import suppress
+from time import perf_counter
 
 from rollbook_domain.ledger.citing import Citing, Past
 from rollbook_domain.ledger.entries import Entry, decode_entry
@@ -15,7 +16,8 @@ from rollbook_server.live import snapshots
 from rollbook_server.stores.store import Store
 
 PAGE = 200
-_STRIDE = 25  # entries between pauses
+_SLICE_SECONDS = 0.0004  # of work between pauses; a command waits for several such slices
+_USUAL_REACH = 200  # a plain fold keeps this many entries for undos, and starts over if it must
 
 
 class History:
@@ -30,10 +32,12 @@ class History:
             rows = await self._store.entries(self._campaign, start, end)
             if len(rows) != end - start:
                 raise Unavailable(f"The database lacks some of the entries {start + 1} to {end}.")
-            for count, row in enumerate(rows, 1):
+            pause_at = perf_counter() + _SLICE_SECONDS
+            for row in rows:
                 yield decode_entry(row)
-                if count % _STRIDE == 0:
+                if perf_counter() > pause_at:
                     await asyncio.sleep(0)
+                    pause_at = perf_counter() + _SLICE_SECONDS
 
     async def record(self, seq: int) -> Record:
         (entry,) = [entry async for entry in self.entries(seq - 1, seq)]
@@ -49,22 +53,22 @@ class History:
         while True:
             if since is not None and since <= start.seq:
                 start = await self._snapshot(since - 1)
-            timeline = Timeline(start)
-            unsaved: list[State] = []
+            timeline = Timeline(start, _USUAL_REACH if since is None else UNDO_DEPTH)
+            unsaved: list[tuple[int, bytes]] = []
             try:
                 async for entry in self.entries(start.seq, until):
                     state = timeline.advance(self._rulebook.read(entry))
                     if state.seq % snapshots.EVERY == 0 and state.seq > saved:
                         saved = state.seq
-                        unsaved.append(state)
+                        unsaved.append((saved, snapshots.pack(state)))
                         if len(unsaved) == 20:
-                            await self.save(unsaved)
+                            await self._save(unsaved)
                             unsaved = []
                 return timeline
             except OutOfReach as reach:
                 since = reach.seq
             finally:
-                await self.save(unsaved)
+                await self._save(unsaved)
 
     async def walk(self, after: int, until: int) -> AsyncIterator[tuple[Record, State, State]]:
         """Each entry, with the states before and after it as they stood at the time."""
@@ -92,9 +96,11 @@ class History:
                 timeline = await self.timeline(state.seq, reach.seq)
         return Past(self._rulebook, record, timeline)
 
-    async def save(self, states: Sequence[State]) -> None:
-        if states:
-            packed = [(state.seq, snapshots.pack(state)) for state in states]
+    async def save(self, state: State) -> None:
+        await self._save([(state.seq, snapshots.pack(state))])
+
+    async def _save(self, packed: Sequence[tuple[int, bytes]]) -> None:
+        if packed:
             with suppress(Unavailable):
                 await self._store.save_snapshots(self._campaign, snapshots.code_version(), packed)
 

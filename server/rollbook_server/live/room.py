@@ -238,7 +238,7 @@ class Room:
         for herald in self._node.heralds:
             herald(self.campaign, state.seq)
         if state.seq % snapshots.EVERY == 0:
-            self._node.spawn(self.history.save([state]))
+            self._node.spawn(self.history.save(state))
         if blanked is not None:
             for scrub in self._node.scrubbers:
                 await scrub(self.campaign, blanked)

@@ -144,8 +144,14 @@ class Store(ABC):
 
     async def extend(self, campaign: str, rows: Sequence[Row]) -> None:
         """Add entries in bulk to a campaign that is begun and not finished."""
-        sql = "INSERT INTO entries (campaign, seq, hash, entry) VALUES ($1, $2, $3, $4)"
-        await self.transact([(sql, (campaign, *row)) for row in rows])
+        statements: list[Statement] = []
+        # Few statements, since other tables' commits wait for this one.
+        for start in range(0, len(rows), 100):
+            some = rows[start : start + 100]
+            marks = ", ".join(f"($1, ${n}, ${n + 1}, ${n + 2})" for n in range(2, 3 * len(some), 3))
+            sql = f"INSERT INTO entries (campaign, seq, hash, entry) VALUES {marks}"
+            statements.append((sql, (campaign, *(value for row in some for value in row))))
+        await self.transact(statements)
 
     async def finish(self, campaign: str, name: str) -> None:
         ready = "UPDATE campaigns SET ready = 1 WHERE id = $1"

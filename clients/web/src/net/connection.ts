@@ -8,11 +8,11 @@ import {
   parsePath,
 } from "immutable-json-patch";
 import type {
+  Bookmark,
   Documents,
   Envelope,
   Gesture,
   Hello,
-  Bookmark,
   Refused,
   Update,
   View,
