@@ -78,7 +78,7 @@ def test_a_pool_is_itemised():
     )
     play = standing(arno, modifier=2)
     cast = TakeAction(Action.INVOKE, spell=3, rebel=ARNO, heart=True, abilities=("wild",))
-    stakes = play.preview(cast, play.ana).stakes
+    stakes = play.preview(cast).stakes
     assert itemised(stakes) == [
         ("Invoke", 3),
         ("Heart", 1),

@@ -69,6 +69,7 @@ class Scene(Struct, frozen=True):
 
     ruling: Ruling = Ruling()
     standing: bool = False
+    casters_set_tiers: bool = False  # otherwise a spell waits for the GM all the same
 
 
 class Result(Struct, frozen=True, omit_defaults=True):

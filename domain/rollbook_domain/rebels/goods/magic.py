@@ -52,7 +52,7 @@ PATHS = {
         "Bloodspeaking": "Command of living flesh",
         "Divination": "Sight of far places, the past, and scraps of the future",
         "Druidism": "The service of beasts and plants",
-        "Stonespeaking": "The spirits of earth and metal",
+        "Stonespeaking": "Sway over rock, soil and ore",
     },
     Discipline.CHANNELING: {
         "Kabisha": "The Collector of Shields: battle and protection",

@@ -6,6 +6,7 @@ from typing import Any
 from rollbook_domain.core.offers import THE_GM, Menu, Offer, Prompt
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.core.ruleset import Feature, Look
+from rollbook_domain.rebels.goods.magic import highest_spell
 from rollbook_domain.rebels.pending import Declaration, Due, Ruling
 from rollbook_domain.rebels.rolls.actions import RollAction, TakeAction
 from rollbook_domain.rebels.rolls.declaring import (
@@ -13,6 +14,7 @@ from rollbook_domain.rebels.rolls.declaring import (
     SetStakes,
     WithdrawAction,
     attempted,
+    is_ruled_on,
 )
 from rollbook_domain.rebels.rolls.planning import ActionRoll, plan
 from rollbook_domain.rebels.rolls.progress import targets
@@ -30,9 +32,12 @@ from rollbook_domain.rebels.things import Perk
 
 def _offers(look: Look[Rebels]) -> Iterator[Prompt | Menu]:
     game = look.game
-    for rebel in game.active:
+    for rebel, sheet in game.active.items():
         if not _under_way(game.declared.get(rebel)):
-            yield from look.memo(_action_menus, rebel, game.scene.standing)
+            standing = game.scene.standing and not is_ruled_on(game, rebel)
+            casts = standing and look.memo(highest_spell, sheet, game.settings) > 0
+            asks_tier = casts and not game.scene.casters_set_tiers
+            yield from look.memo(_action_menus, rebel, standing, asks_tier)
     for rebel, declaration in game.declared.items():
         yield from _declared(look, rebel, declaration)
     for key, due in game.dues.items():
@@ -44,9 +49,14 @@ def _under_way(declaration: Declaration | None) -> bool:
     return declaration is not None and bool(declaration.results or declaration.again)
 
 
-def _action_menus(rebel: str, standing: bool) -> list[Menu]:
-    command = TakeAction if standing else DeclareAction
-    actions = [command.offer(a.label, group="action", rebel=rebel, action=a.value) for a in Action]
+def _action_menus(rebel: str, standing: bool, asks_tier: bool) -> list[Menu]:
+    actions = []
+    for action in Action:
+        at_once = standing and not (asks_tier and action is Action.INVOKE)
+        command = TakeAction if at_once else DeclareAction
+        actions.append(
+            command.offer(action.label, group="action", rebel=rebel, action=action.value)
+        )
     if standing:
         note = "For other stakes, a bargain, an assist or a team-up"
         other = Menu(

@@ -25,6 +25,7 @@ from rollbook_domain.rebels.rolls.declaring import (
     attempt_of,
     attempted,
     declaration_of,
+    is_ruled_on,
     require_unrolled,
 )
 from rollbook_domain.rebels.rolls.planning import ActionRoll, ActionRolled, ask_choices, plan
@@ -105,11 +106,22 @@ class TakeAction(ActionRoll, frozen=True, tag="take_action"):
         attempt = attempt_of(self.action, self.intent, self.purpose, self.spell, self.wider)
         _act(turn, self, self.rebel, Declaration(attempt), self._ruling(turn))
 
-    def _ruling(self, turn: Turn[Rebels]) -> Ruling:
+    def _require_standing(self, turn: Turn[Rebels]) -> None:
         scene = turn.game.scene
-        if not (scene.standing or turn.is_gm):
+        if not scene.standing:
             raise Refusal("There are no standing stakes. Declare the action, and the GM sets them.")
-        ruling = scene.ruling
+        if is_ruled_on(turn.game, self.rebel):
+            raise Refusal(
+                f"The GM has set stakes for {turn.name(self.rebel)}. "
+                "Roll on those, declare another action, or withdraw."
+            )
+        if self.spell and not scene.casters_set_tiers:
+            raise Refusal("The GM sets a spell's tier. Declare the spell, and they will.")
+
+    def _ruling(self, turn: Turn[Rebels]) -> Ruling:
+        if not turn.is_gm:
+            self._require_standing(turn)
+        ruling = turn.game.scene.ruling
         if self.target is not None:
             ruling = replace(ruling, target=progress.require_target(turn, self.target))
         own = {"position": self.position, "effect": self.effect, "modifier": self.modifier}

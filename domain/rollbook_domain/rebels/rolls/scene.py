@@ -38,7 +38,8 @@ class SceneSet(GameEvent[Rebels], frozen=True, tag="scene_set"):
         ruling = self.scene.ruling
         stakes = f"{ruling.position} position and {ruling.effect} effect"
         if self.scene.standing:
-            return f"Standing stakes: {stakes}. Roll without waiting."
+            tiers = " Casters set their spells' tiers." * self.scene.casters_set_tiers
+            return f"Standing stakes: {stakes}. Roll without waiting.{tiers}"
         return f"The GM sets each roll's stakes, starting from {stakes}."
 
 
@@ -93,14 +94,18 @@ class SetScene(RulingCommand, frozen=True, tag="set_scene"):
     """Set the stakes that rolls start from. If `standing`, players roll on them at once."""
 
     standing: bool = True
+    casters_set_tiers: bool = False
 
     def decide(self, turn: Turn[Rebels]) -> None:
-        turn.emit(SceneSet(Scene(self.ruled(turn), self.standing)))
+        trusted = self.standing and self.casters_set_tiers
+        turn.emit(SceneSet(Scene(self.ruled(turn), self.standing, trusted)))
 
     @classmethod
     def form(cls, form: Form[Rebels]) -> None:
         ask_ruling(form, form.game.scene.ruling)
-        form.toggle("standing", "Players roll on these without asking", True)
+        if form.toggle("standing", "Players roll on these without asking", True):
+            trusted, hint = form.game.scene.casters_set_tiers, "Otherwise each spell waits for you."
+            form.toggle("casters_set_tiers", "Casters set their spells' tiers", trusted, hint=hint)
         form.submit = "Set the stakes"
 
 

@@ -135,7 +135,7 @@ class JudgeMasterPlan(Command[Rebels], frozen=True, tag="judge_master_plan"):
 
 
 class ClaimXp(Command[Rebels], frozen=True, tag="claim_xp"):
-    """In a tally, mark 1 xp for each trigger that a rebel met."""
+    """In a tally, claim the triggers that a rebel met, at 1 xp apiece."""
 
     rebel: Id
     triggers: Annotated[tuple[Trigger, ...], Meta(max_length=len(Trigger))] = ()
