@@ -115,7 +115,7 @@ def test_the_weavers_call_binds_the_roll(table):
     table.when(CallForMove(ARNO, "finesse", modifier=-2, hail_mary=True))
     stakes = table.preview(RollMove(ARNO, "finesse"), table.ana).stakes
     assert (stakes.terms["bonus"], stakes.terms["hail_mary"], stakes.agreed) == (-2, 1, (table.gm,))
-    assert table.offers(f"call-{ARNO}", table.ana) == ["Roll", "Call it off"]
+    assert table.offers(f"call-{ARNO}", table.ana) == ["Roll"]
     table.roll("finesse", MAJOR)
     assert table.game.calls == {}
 

@@ -20,7 +20,8 @@ def hazard_of(game: Weaver) -> HazardTime:
 def lineup(game: Weaver) -> tuple[str, ...]:
     """The order of the round. Newcomers go last."""
     everyone = dict.fromkeys((*hazard_of(game).order, *game.everyone))
-    return tuple([member for member in everyone if member in game])
+    taking_part = {*game.present, *game.foes}
+    return tuple([member for member in everyone if member in taking_part])
 
 
 def whose_turn(game: Weaver) -> str | None:
@@ -39,6 +40,12 @@ def require_up(game: Weaver, cast: Cast, character: str) -> None:
         raise Refusal(f"{cast[character].name} is down, and can't act until healed.")
 
 
+def require_present(game: Weaver, cast: Cast, character: str) -> None:
+    if game.hazard and character in game.hazard.absent:
+        name = cast[character].name
+        raise Refusal(f"{name} is left out of this Hazard Time. The Weaver can bring them in.")
+
+
 def require_free(game: Weaver, cast: Cast, character: str) -> None:
     require_up(game, cast, character)
     if game.member(character).has(terms.RESTRAINED):
@@ -53,6 +60,7 @@ def require_action(
     hazard, name = game.hazard, cast[character].name
     if hazard is None:
         return
+    require_present(game, cast, character)
     second = hazard.second_attacks.get(character)
     if character in hazard.acted and second != weapon:
         left = "A second attack with the Fast weapon is" if second else "Free acts are"

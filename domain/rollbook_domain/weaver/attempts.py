@@ -53,7 +53,6 @@ def prepare(game: Weaver, cast: Cast, wish: MoveCommand) -> MoveAttempt:
     if Need.PLEA in rule.needs and plea is None:
         raise Refusal(f"Nobody has asked {name} for help. Another player must ask first.")
     ally = _ally(game, rule, character, wish.ally or (call.ally if call else ""))
-    endangered = character if Need.OWN_DANGER in rule.needs else ally * (Need.WARD in rule.needs)
     return MoveAttempt(
         character,
         wish.move,
@@ -62,12 +61,22 @@ def prepare(game: Weaver, cast: Cast, wish: MoveCommand) -> MoveAttempt:
         foe=_foe(game, cast, rule, character, wish.foe),
         ally=ally,
         item=item,
-        danger=next((key for key, one in game.dangers.items() if one.target == endangered), ""),
+        danger=_danger(game, rule, character, ally),
         task=one_line(wish.task) or (call.task if call else ""),
         helps_with=plea.move if plea and Need.PLEA in rule.needs else "",
         hail_mary=wish.hail_mary or bool(call and call.hail_mary),
         blow=weapon_blow(game, name, hero.gear.get(item)) if is_attack(rule) else None,
     )
+
+
+def _danger(game: Weaver, rule: MoveRule, character: str, ally: str) -> str:
+    """The oldest that the move could answer. There is one try at escaping each."""
+    for key, danger in game.dangers.items():
+        if Need.OWN_DANGER in rule.needs and danger.target == character and not danger.escape_tried:
+            return key
+        if Need.WARD in rule.needs and danger.target == ally:
+            return key
+    return ""
 
 
 def is_attack(rule: MoveRule) -> bool:
@@ -143,11 +152,11 @@ def allies_for(game: Weaver, rule: MoveRule, character: str) -> list[str]:
     """The neediest come first."""
     heroes = game.characters
     if Need.PATIENT in rule.needs:
-        hurt = [key for key in heroes if heroes[key].healable]
+        hurt = [key for key in game.present if heroes[key].healable]
         return sorted(hurt, key=lambda key: -heroes[key].wounds)
     if Need.WARD in rule.needs:
         endangered = [danger.target for danger in game.dangers.values()]
-        return [key for key in dict.fromkeys((*endangered, *heroes)) if key != character]
+        return [key for key in dict.fromkeys((*endangered, *game.present)) if key != character]
     plea = game.pleas.get(character)
     return [plea.character] if plea and Need.PLEA in rule.needs else []
 

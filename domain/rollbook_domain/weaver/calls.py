@@ -82,9 +82,7 @@ class DescribePlan(HeroCommand, frozen=True, tag="describe_plan"):
         if not rule.weaver_picks:
             raise Refusal(f"{rule.name} needs no plan. Roll it.")
         if self.character in game.calls:
-            raise Refusal(
-                f"{turn.name(self.character)} has a roll waiting. Make it or call it off."
-            )
+            raise Refusal(f"{turn.name(self.character)} has a roll waiting. Settle that one first.")
         wish = MoveCommand(self.character, self.move, rule.attributes[0], ally=self.ally)
         ally = prepare(game, turn.table.cast, wish).ally
         turn.emit(
@@ -147,12 +145,16 @@ class CallForMove(WeaverOnly, frozen=True, tag="call_for_move"):
 
 
 class CallOffRoll(HeroCommand, frozen=True, tag="call_off_roll"):
-    """Drop a plan, or a roll that the Weaver called for."""
+    """Drop a plan or, as the Weaver, a roll that was called for."""
 
     def decide(self, turn: Play) -> None:
         self.hero(turn)
         if self.character not in turn.game.calls:
             raise Refusal(f"{turn.name(self.character)} has no roll waiting.")
+        if turn.game.calls[self.character].called_by:
+            turn.require_gm(
+                "The Weaver has set this roll's terms. Roll, or ask them to call it off."
+            )
         turn.emit(RollCalledOff(self.character))
 
 
@@ -184,7 +186,8 @@ def _call(game: Weaver, cast: Cast, key: str, call: RollCall) -> Shown:
             yield Menu(
                 about, key, (roll_offer(game, attempt, "Roll", primary=True, instant=whole), *sure)
             )
-    yield Menu(about, key, (CallOffRoll.offer("Call it off", instant=True, character=key),))
+    call_off = CallOffRoll.offer("Call it off", instant=True, character=key)
+    yield Menu(about, THE_GM if call.called_by else key, (call_off,))
 
 
 def _plans(game: Weaver, cast: Cast, key: str) -> Shown:

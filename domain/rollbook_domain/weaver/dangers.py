@@ -119,7 +119,7 @@ class AttackWithFoe(WeaverOnly, frozen=True, tag="attack_with_foe"):
     @classmethod
     def form(cls, form: Asking) -> None:
         game, foe = form.game, form.given["foe"]
-        party = game.standing(game.characters) or list(game.characters)
+        party = game.standing(game.present) or list(game.characters)
         noticed = [key for key in party if game.characters[key].has(terms.MARKED)]
         likeliest = (*noticed, *(key for key in game.foes[foe].ranges if key in party), "")[0]
         form.title, form.submit = f"{form.table.cast[foe].name} attacks", "Attack"

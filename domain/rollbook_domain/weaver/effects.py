@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from rollbook_domain.core.maps import drop
 from rollbook_domain.weaver import terms
 from rollbook_domain.weaver.actions import ActionRegained, lineup
 from rollbook_domain.weaver.attempts import weapon_blow
@@ -40,7 +39,7 @@ class Resolving:
     def members(self, whom: Whom | None) -> list[str]:
         game, attempt = self.turn.game, self.attempt
         if whom is Whom.OTHERS:
-            return list(drop(game.characters, attempt.character))
+            return [key for key in game.present if key != attempt.character]
         named = {
             Whom.ROLLER: attempt.character,
             Whom.FOE: attempt.foe,

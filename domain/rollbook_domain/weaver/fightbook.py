@@ -154,7 +154,7 @@ FIGHTING_MOVES = {
         attributes=(REFLEX,),
         fighting=True,
         needs=(Need.FREEDOM, Need.FOE, Need.RANGED_WEAPON, Need.SHOT),
-        failure=result("A miss, which may hit someone or something else."),
+        failure=result("A miss, and a stray shot may find another mark."),
         minor=result("A hit.", STRIKE),
         major=result("A hit, with an edge.", _RANGED_EDGES, STRIKE),
     ),

@@ -17,6 +17,7 @@ from rollbook_domain.weaver.actions import (
     hazard_of,
     lineup,
     require_action,
+    require_present,
     require_up,
     whose_turn,
 )
@@ -83,7 +84,8 @@ class HazardRoundBegan(HazardEvent, frozen=True, tag="hazard_round_began"):
 
     def evolve(self, game: Weaver) -> Weaver:
         was = hazard_of(game)
-        return replace(game.settled(), hazard=HazardTime(was.summary, self.round, order=was.order))
+        hazard = HazardTime(was.summary, self.round, order=was.order, absent=was.absent)
+        return replace(game.settled(), hazard=hazard)
 
     def narrate(self, name: Names) -> str:
         return f"Round {self.round} begins."
@@ -121,6 +123,7 @@ class DeclareHazardIntent(HeroCommand, frozen=True, tag="declare_intent"):
         self.hero(turn)
         if hazard_of(turn.game).ordered:
             raise Refusal("This round's order is set. Act on your turn, as things then stand.")
+        require_present(turn.game, turn.table.cast, self.character)
         require_up(turn.game, turn.table.cast, self.character)
         turn.emit(HazardIntentDeclared(self.character, required(self.intent, "Say what they try.")))
 
@@ -141,6 +144,7 @@ class SetResolutionOrder(WeaverOnly, frozen=True, tag="set_resolution_order"):
     def decide(self, turn: Play) -> None:
         for member in self.order:
             member_named(turn.game, member)
+            require_present(turn.game, turn.table.cast, member)
         turn.emit(ResolutionOrderSet(tuple(dict.fromkeys((*self.order, *lineup(turn.game))))))
 
     @classmethod
@@ -195,7 +199,7 @@ def _intents(game: Weaver, cast: Cast, hazard: HazardTime) -> Shown:
     yield Prompt("order", THE_GM, f"Set the order of round {hazard.round}", names)
     keep = SetResolutionOrder.offer("Keep this order", primary=True, instant=True, order=[])
     yield Menu("order", THE_GM, (keep, SetResolutionOrder.offer("Reorder")))
-    for key in game.standing(game.characters):
+    for key in game.standing(game.present):
         if key in hazard.intents:
             change = DeclareHazardIntent.offer("Change intent", group="free", character=key)
             yield Menu(key, key, (change,))

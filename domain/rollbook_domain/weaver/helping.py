@@ -49,7 +49,7 @@ class HelpWithheld(SceneEvent, frozen=True, tag="help_withheld"):
 
 def _helpers(game: Weaver, character: str) -> list[str]:
     return [
-        key for key in game.standing(game.characters) if key != character and key not in game.pleas
+        key for key in game.standing(game.present) if key != character and key not in game.pleas
     ]
 
 
@@ -106,7 +106,7 @@ def _plea(game: Weaver, cast: Cast, helper: str, plea: Plea) -> Shown:
 
 
 def _offers(game: Weaver, cast: Cast) -> Shown:
-    for key in game.characters:
+    for key in game.present:
         if _helpers(game, key):
             yield Menu(key, key, (SeekHelp.offer("Ask for help", group="free", character=key),))
     for helper, plea in game.pleas.items():

@@ -10,7 +10,7 @@ from rollbook_domain.core.ruleset import Feature
 from rollbook_domain.core.story import Names
 from rollbook_domain.core.values import Id
 from rollbook_domain.weaver import terms
-from rollbook_domain.weaver.actions import require_action, require_free, use_action
+from rollbook_domain.weaver.actions import require_action, require_free, require_present, use_action
 from rollbook_domain.weaver.base import (
     Asking,
     Cast,
@@ -65,6 +65,7 @@ def require_footing(game: Weaver, cast: Cast, character: str) -> None:
 
 
 def _require_way(game: Weaver, cast: Cast, character: str, foe: str, to: Distance) -> None:
+    require_present(game, cast, character)
     require_footing(game, cast, character)
     if foe_named(game, foe).range_from(character) is to:
         raise Refusal(f"{cast[foe].name} is already at {to} range.")

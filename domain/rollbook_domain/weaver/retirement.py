@@ -10,6 +10,7 @@ from rollbook_domain.core.ruleset import Feature
 from rollbook_domain.core.story import Line, Mark, Names
 from rollbook_domain.core.values import Id
 from rollbook_domain.table.cast import CastLeft, CastReturned
+from rollbook_domain.table.npcs import MOST_NPCS, NpcAdded, NpcNoted
 from rollbook_domain.weaver.base import (
     Asking,
     Cast,
@@ -21,6 +22,7 @@ from rollbook_domain.weaver.base import (
     from_game,
     newest,
     require_room,
+    sentence,
 )
 from rollbook_domain.weaver.characters import MOST_CHARACTERS
 from rollbook_domain.weaver.conditions import let_go
@@ -36,6 +38,10 @@ FATES = {
     HeroFate.ANTAGONIST: "turns against the team",
     HeroFate.ANONYMITY: "slips away to a quiet life",
     HeroFate.DEAD: "dies",
+}
+_AS_NPC = {
+    HeroFate.ALLY: "An ally of the team.",
+    HeroFate.ANTAGONIST: "Once one of the team, now against it.",
 }
 
 
@@ -98,6 +104,13 @@ class RetireHero(HeroCommand, frozen=True, tag="retire_character"):
         let_go(turn, self.character)
         turn.emit(HeroRetired(self.character, self.fate))
         turn.emit(CastLeft(self.character))
+        npc, npcs = f"npc-{self.character}", turn.table.npcs
+        if self.fate in _AS_NPC and npc not in npcs and len(npcs) < MOST_NPCS:
+            known = " ".join(
+                filter(None, (_AS_NPC[self.fate], hero.concept and sentence(hero.concept)))
+            )
+            turn.emit(NpcAdded(npc, name, known, secret=False))
+            turn.emit(NpcNoted(npc, "", turn.seq))
 
     @classmethod
     def form(cls, form: Asking) -> None:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook_domain.core.maps import drop, put
+from rollbook_domain.core.maps import amend, drop, put
 from rollbook_domain.core.rolls import Chance, Die, Roll, Source, Stakes, Terms
 from rollbook_domain.core.ruleset import Feature
 from rollbook_domain.core.story import Line, Mark, Names, Topic
@@ -140,6 +140,9 @@ def _made(game: Weaver, attempt: MoveAttempt) -> Weaver:
         if plea != Plea(character, attempt.move)
         and not (helper == character and attempt.helps_with)
     }
+    danger = game.dangers.get(attempt.danger)
+    if danger and danger.target == character:
+        game = replace(game, dangers=amend(game.dangers, attempt.danger, escape_tried=True))
     calls = drop(game.calls, character) if call and call.move == attempt.move else game.calls
     return replace(
         game.settled(character), calls=calls, pleas=pleas, latest=drop(game.latest, character)

@@ -147,12 +147,13 @@ class HitSum(Struct, frozen=True, kw_only=True):
     retconned: bool = False
 
 
-class Peril(Struct, frozen=True):
+class Peril(Struct, frozen=True, omit_defaults=True):
     """A danger: a blow that is about to land, unless someone reacts."""
 
     target: str
     blow: RawHit
     foe: str = ""
+    escape_tried: bool = False
 
 
 class MoveAttempt(Struct, frozen=True, omit_defaults=True):
@@ -249,6 +250,7 @@ class HazardTime(Struct, frozen=True):
     order: tuple[str, ...] = ()
     acted: tuple[str, ...] = ()
     second_attacks: dict[str, str] = {}  # the Fast weapon that a character may use once more
+    absent: tuple[str, ...] = ()  # the characters who are left out of it
 
 
 class Contingency(Struct, frozen=True):
@@ -297,6 +299,12 @@ class Weaver(Struct, frozen=True):
     @property
     def everyone(self) -> list[str]:
         return [*self.characters, *self.foes]
+
+    @property
+    def present(self) -> list[str]:
+        """The characters, less any who are left out of Hazard Time."""
+        absent = self.hazard.absent if self.hazard else ()
+        return [key for key in self.characters if key not in absent]
 
     def member(self, member: str) -> Hero | Adversary:
         return self.characters.get(member) or self.foes[member]
