@@ -59,7 +59,7 @@ def test_a_table_plays_undoes_looks_back_and_outlives_its_server(browser, tmp_pa
         ben.tab("Party")
         gm.tab("Screen")
 
-        ana.take("Roll Smash, 2 of 4 dots", {"What do you do, powerfully?": "Break the gate"})
+        ana.take("Roll Smash powerfully, 2 of 4 dots", {"What do you do, powerfully?": "Break the gate"})
         expect(gm.prompts).to_contain_text("Break the gate")
         gm.take("Other stakes", {"Position": "Risky", "Effect": "Strong", "Extra dice": 1})
         for shown in ("Risky position", "Strong effect", "Smash +2d", "GM's modifier +1d"):
@@ -112,7 +112,7 @@ def test_on_standing_stakes_a_player_rolls_in_two_taps(people):
     gm.take("Set standing stakes", {"Position": "Dominant"})
     expect(ana.card("Hask")).to_contain_text("Standing stakes")
 
-    ana.press("Roll Smash, 2 of 4 dots")
+    ana.press("Roll Smash powerfully, 2 of 4 dots")
     expect(ana.dialog).to_contain_text("Dominant position")
     ana.submit()
     expect(gm.feed).to_contain_text("Hask rolls Smash")

@@ -31,6 +31,12 @@ def test_the_gm_sees_what_an_undo_would_do_then_cascades_and_redoes(people):
     expect(clock(gm, "Alarm: 3 of 4")).to_be_visible()
     expect(gm.feed.locator(".struck")).to_have_attribute("data-seq", "5")
 
+    gm.take("Undo #6")
+    expect(clock(gm, "Alarm")).to_have_count(0)
+    gm.take("Redo #7")
+    expect(clock(gm, "Alarm: 3 of 4")).to_be_visible()
+    expect(gm.page.get_by_role("button", name="Undo #8")).to_be_visible()
+
 
 def test_a_request_is_granted_in_one_tap_unless_later_play_depends_on_it(people):
     gm = people.start_campaign()

@@ -39,7 +39,7 @@ def test_a_session_from_challenges_through_a_retconned_fight_to_an_improvement(p
 
     # An ordinary roll is two taps, on the server's dice. Which result comes doesn't matter.
     ben.tab("Moves")
-    ben.take("Finesse, +1, 72% to succeed")
+    ben.take("Finesse")
     expect(gm.feed).to_contain_text("Cy rolls Finesse")
     ben.take("Award a Point")
     gm.tab("Rules")

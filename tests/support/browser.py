@@ -78,7 +78,12 @@ class Person:
         return self
 
     def tab(self, title):
-        _named(self.page.get_by_role("navigation"), "button", title).click()
+        tabs = self.page.get_by_role("navigation")
+        expect(tabs.get_by_text(title, exact=True)).to_be_attached()
+        if _named(tabs, "button", "More").count() and not _named(tabs, "button", title).count():
+            _named(tabs, "button", "More").click()
+            tabs = self.dialog
+        _named(tabs, "button", title).click()
 
     def card(self, title):
         return _named(self.main, "region", title)

@@ -4,7 +4,7 @@ import type { IconName } from "./kit/Icon";
 import type { View } from "./protocol";
 
 export interface Page {
-  /** Keeps the page open as the view changes. `board`, `notes`, `story` and `table` are taken. */
+  /** Keeps the page open as the view changes. `board`, `notes`, `story` and `table` are taken, and `sheet` gets a print button. */
   id: string;
   /** One short word: on a phone it labels a tab. */
   title: string;

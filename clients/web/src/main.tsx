@@ -10,6 +10,7 @@ import "./post/post.css";
 import "./styles/layouts.css";
 import "./replay/timeline.css";
 import "./audit/audit.css";
+import "./styles/print.css";
 import { render } from "preact";
 import { App } from "./App";
 import { followTheme } from "./theme";

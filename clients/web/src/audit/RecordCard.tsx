@@ -35,11 +35,7 @@ export function RecordCard() {
 export function ValuesButton() {
   const { desk } = useTable();
   return (
-    <button
-      type="button"
-      class="values-button"
-      onClick={() => desk.open({ kind: "values", paths: valuesOnPage() })}
-    >
+    <button type="button" onClick={() => desk.open({ kind: "values", paths: valuesOnPage() })}>
       <Icon name="history" /> History of a value
     </button>
   );

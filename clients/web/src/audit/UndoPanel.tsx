@@ -5,6 +5,7 @@ import { useFetched, useWork } from "../kit/hooks";
 import { counted, titled } from "../kit/words";
 import type { Command, UndoPreview } from "../protocol";
 import { useTable } from "../table/table";
+import { undoWord } from "../table/undo";
 import { Found, Quoted } from "./Found";
 import { Change } from "./HistoryPanel";
 import { Reason } from "./Reason";
@@ -17,8 +18,7 @@ export function UndoPanel({ seq, onClose }: { seq: number; onClose(): void }) {
   const fetched = useFetched(() => table.request<UndoPreview>(`undos/${seq}`), [busy || head]);
   const [reason, setReason] = useState("");
   const preview = fetched.value;
-  const { strikes, restores } = preview?.target ?? {};
-  const word = strikes?.length && !restores?.length ? "Redo" : "Undo";
+  const word = undoWord(preview?.target);
   const refusal = preview?.problem;
   const mayAsk = !table.isGm && ["ask_the_gm", "undo_conflict"].includes(refusal?.code ?? "");
   const cascade = Boolean(preview?.dependent_count);

@@ -15,9 +15,7 @@ export function playedBy(view: View, seat = view.you.seat): string[] {
 export function Seal({ id, name }: { id: string; name: string }) {
   const hue = [...id].reduce((sum, letter) => (sum * 7 + letter.charCodeAt(0) * 67) % 360, 0);
   return (
-    <span class="seal" style={{ "--hue": hue }} aria-hidden="true">
-      {[...name][0]}
-    </span>
+    <span class="seal" style={{ "--hue": hue }} aria-hidden="true" data-initial={[...name][0]} />
   );
 }
 

@@ -27,10 +27,9 @@ export function Actions({ id, sheet, brief }: SheetProps & { brief?: boolean }) 
               key={action}
               class="rebel-action"
               offer={offerOf(view, id, { action })}
-              label={`Roll ${titled(action)}, ${sheet.dots[action]} of 4 dots`}
+              label={`Roll ${titled(action)}${brief ? "" : ` ${adverb}`}, ${sheet.dots[action]} of 4 dots`}
             >
-              <b>{titled(action)}</b>
-              {!brief && <i>{adverb}</i>}
+              <b>{titled(action)}</b> {!brief && <i>{adverb}</i>}
               <Value path={pathOf(id, "dots", action)}>
                 <Dots label={titled(action)} value={sheet.dots[action] ?? 0} max={4} />
               </Value>

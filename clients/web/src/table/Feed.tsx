@@ -6,14 +6,14 @@ import type { Passage } from "../protocol";
 import { Erase } from "../safety/Erase";
 import { PassageView } from "./PassageView";
 import { useTable, useView } from "./table";
+import { undoWord } from "./undo";
 
 const NEAR_PX = 60;
 
 function Told({ passage, mayUndo }: { passage: Passage; mayUndo: boolean }) {
   const table = useTable();
-  const { seq, strikes, restores } = passage;
-  // Undoing an undo brings its entry back; undoing a redo takes that entry out again.
-  const word = strikes?.length && !restores?.length ? "Redo" : "Undo";
+  const { seq } = passage;
+  const word = undoWord(passage);
   // Only what changed is drawn again, however long the feed is.
   return useMemo(
     () => (

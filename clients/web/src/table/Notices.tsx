@@ -1,4 +1,4 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useFresh } from "../kit/hooks";
 import { IconButton } from "../kit/Icon";
 import type { Passage } from "../protocol";
@@ -7,6 +7,7 @@ import { useTable, useView } from "./table";
 
 const NOTICE_MS = 10_000;
 const GLIMPSE_MS = 5000;
+const OWN_ROLL_MS = 8000;
 // What is announced while a dialog is still closing goes unheard.
 const ANNOUNCE_AFTER_MS = 250;
 const MOST_ANNOUNCED = 5;
@@ -51,27 +52,50 @@ function Announcer() {
   );
 }
 
+/** The last passage of some kind to come live, for a while. */
+function useGlimpse(milliseconds: number, wanted: (passage: Passage) => boolean): Passage | null {
+  const { latest } = useTable();
+  const [kept, keep] = useState<Passage | null>(null);
+  useEffect(
+    () =>
+      latest.subscribe((passage) => {
+        if (!passage) return;
+        const gone = [...(passage.erases ?? []), ...(passage.strikes ?? [])];
+        keep((was) => (wanted(passage) ? passage : was && gone.includes(was.seq) ? null : was));
+      }),
+    [latest],
+  );
+  return useFresh(kept, milliseconds) ? kept : null;
+}
+
 /** Refusals, trouble at the server and, where the feed is out of sight, a glimpse of what happened. */
 export function Notices() {
   const table = useTable();
   const notice = table.notice.value;
-  const latest = table.latest.value;
   const trouble = table.connection.trouble.value;
   const noticed = useFresh(notice, NOTICE_MS);
-  const striking = useRef<Passage | null>(null);
-  if (latest?.lines.some(({ roll, speech, mark }) => roll || speech || mark))
-    striking.current = latest;
-  if (latest?.erases?.includes(striking.current?.seq ?? 0)) striking.current = null;
-  const glimpsed = useFresh(striking.current, GLIMPSE_MS) && striking.current;
+  const own = ({ seat }: Passage) => seat === table.held.seat;
+  // Your own dice have a place of their own, so that the table's cheers don't push them away.
+  const rolled = useGlimpse(
+    OWN_ROLL_MS,
+    (told) => own(told) && told.lines.some(({ roll }) => roll),
+  );
+  const heard = useGlimpse(
+    GLIMPSE_MS,
+    (told) => !own(told) && told.lines.some(({ roll, speech, mark }) => roll || speech || mark),
+  );
   const dismiss = () => {
     table.notice.value = null;
   };
   return (
     <div class="notices">
-      {glimpsed && (
-        <ol class="glimpse" aria-hidden="true">
-          <PassageView key={glimpsed.seq} passage={glimpsed} />
-        </ol>
+      {[heard, rolled].map(
+        (passage) =>
+          passage && (
+            <ol key={passage.seq} class="glimpse" inert>
+              <PassageView passage={passage} />
+            </ol>
+          ),
       )}
       {trouble && (
         <p class="notice" role="alert">

@@ -7,6 +7,8 @@ import { OfferDialog } from "../forms/OfferDialog";
 import { type Game, loadGame, type Page } from "../games";
 import { Problem } from "../kit/Card";
 import { useFetched } from "../kit/hooks";
+import { Icon } from "../kit/Icon";
+import { playedBy } from "../kit/Party";
 import { Lobby } from "../lobby/Lobby";
 import { messageOf } from "../net/api";
 import { useAttention } from "../post/attention";
@@ -117,7 +119,9 @@ function Seated({ game }: { game: Game }) {
   useAttention(table);
   useKeptForm(table);
   const toTop = () => scroller.current?.scrollTo({ top: 0 });
-  useEffect(toTop, [wanted]);
+  // A player's first character replaces the list that they chose from, however far down they were.
+  const plays = view.you.role === "player" && playedBy(view).length > 0;
+  useEffect(toTop, [wanted, plays]);
   const looking = table.past.wanted.value !== null;
   return (
     <div
@@ -156,7 +160,14 @@ function PageBody({ page }: { page: Page }) {
     return (
       <div class="page">
         {page.body}
-        <ValuesButton />
+        <div class="page-foot">
+          <ValuesButton />
+          {page.id === "sheet" && (
+            <button type="button" onClick={() => print()}>
+              <Icon name="sheet" /> Print this sheet
+            </button>
+          )}
+        </div>
       </div>
     );
   return (

@@ -28,9 +28,10 @@ export function TableTab() {
       {isGm && live && <InviteCard />}
       <Seats />
       <WaitingOn />
+      {isGm && <SessionsCard />}
       <Clocks />
+      {!isGm && <SessionsCard />}
       <Boundaries />
-      <SessionsCard />
       <CharacterFiles />
       <RecordCard />
       {isGm && live && <WebhookCard />}

@@ -24,17 +24,16 @@ function MoveTile({ move, offer }: { move: Move; offer: Offer }) {
   const bonus = stakes && signed(Number(stakes.terms.bonus));
   const chance = stakes && percent(1 - (stakes.odds[0]?.chance ?? 0));
   return (
-    <Take
-      offer={offer}
-      class="wv-tile"
-      label={[move.name, bonus, chance && `${chance} to succeed`].filter(Boolean).join(", ")}
-    >
+    <Take offer={offer} class="wv-tile">
       <strong class="spread">
         {move.name} <b>{bonus}</b>
       </strong>
       <small class="wv-trigger">{move.trigger}</small>
       {stakes && <Odds stakes={stakes} />}
-      <small>{stakes ? `${stakes.sources[0]?.label} · ${chance}` : rolledWith(move)}</small>
+      <small>
+        {stakes ? `${stakes.sources[0]?.label} · ${chance}` : rolledWith(move)}
+        {stakes && <span class="unseen"> to succeed</span>}
+      </small>
     </Take>
   );
 }

@@ -19,10 +19,11 @@ function NewCharacter({ title }: { title: string }) {
       <p class="hint">Tap someone to play them as they are. You can rename them afterwards.</p>
       <div class="wv-tiles wide">
         {ready.map((offer) => (
-          <Take key={offer.label} offer={offer} class="wv-tile" label={`Play ${offer.label}`}>
+          <Take key={offer.label} offer={offer} class="wv-tile">
             <strong>
-              <Seal id={offer.label} name={offer.label} /> {offer.label}
-            </strong>
+              <Seal id={offer.label} name={offer.label} />
+              <span class="unseen">Play</span> {offer.label}
+            </strong>{" "}
             <small>{offer.note}</small>
           </Take>
         ))}
@@ -47,7 +48,7 @@ function WithHero(props: { anyone?: boolean; children(hero: Hero): ComponentChil
   return (
     <>
       {ids.length > 1 && (
-        <fieldset class="wv-switch" aria-label="Character">
+        <fieldset class="wv-switch unprinted" aria-label="Character">
           {ids.map((one) => (
             <button
               key={one}
@@ -64,7 +65,7 @@ function WithHero(props: { anyone?: boolean; children(hero: Hero): ComponentChil
       )}
       {sheet ? props.children({ id, sheet }) : <Empty>Nobody has made a character yet.</Empty>}
       {props.anyone && offersOf(view, "new_character").length > 0 && (
-        <details class="wv-fold">
+        <details class="wv-fold unprinted">
           <summary>Add a character</summary>
           <NewCharacter title="Another character" />
         </details>

@@ -27,11 +27,11 @@ export function Portrait({ id, sheet }: Hero) {
             offer={bare}
             answers={{ attribute }}
             class="wv-attribute"
-            label={`Roll ${titled(attribute)}, ${signed(rating)}`}
+            label={`Roll ${signed(rating)} ${titled(attribute)}`}
           >
             <Value path={pathOf(id, "attributes", attribute)}>
               <b>{signed(rating)}</b>
-            </Value>
+            </Value>{" "}
             <span>{titled(attribute)}</span>
           </Take>
         ))}
