@@ -44,6 +44,7 @@ from rollbook_domain.rebels.terms import (
     Attribute,
     Band,
     ConsequenceKind,
+    Fate,
     RollKind,
     Severity,
 )
@@ -278,3 +279,12 @@ def test_abilities_and_potions_give_defenses_too():
         DefenseUsed(ARNO, "i", "the harm it was brewed for", False),
         ConsequenceAvoided("c", wound),
     )
+
+
+def test_the_gm_is_asked_before_a_wound_that_kills_at_once():
+    play = table_with(rebel(wounds=Boxes(heavy=1)))
+    blow = {"targets": (ARNO,), "kind": ConsequenceKind.WOUND, "severity": Severity.HEAVY}
+    assert play.preview(InflictConsequence(**blow)).warning == ""
+    play.refuses(InflictConsequence(**blow, resistible=False), "This wound will kill Arno")
+    play.when(InflictConsequence(**blow, resistible=False, confirmed=True))
+    assert play.game.rebels[ARNO].fate is Fate.DYING

@@ -48,6 +48,23 @@ def test_a_failed_escape_can_be_retconned(table):
     assert table.game.dangers == {}
 
 
+def test_a_free_reload_gives_back_no_action_that_was_spent_on_something_else(table):
+    gun = table.item("Gun", "ranged_weapon", "Reload 2")
+    table.set(ARNO, "shots", 0, gun)
+    table.begin(ARNO, BEA)
+    table.when(SpendAction(ARNO))
+    table.when(CallForMove(ARNO, "reload", free=True))
+    table.roll("reload", MAJOR)
+    assert (table.arno.gear[gun].shots, whose_turn(table.game)) == (3, BEA)
+
+
+def test_control_cannot_set_an_order_while_intents_are_still_coming(table):
+    table.when(BeginHazardTime())
+    table.when(CallForMove(ARNO, "strategize"))
+    table.roll("strategize", MAJOR)
+    assert table.offers(f"pick-{ARNO}") == ["Advantage", "Defensive"]
+
+
 def test_nobody_waits_for_a_character_who_is_left_out(table):
     table.when(BeginHazardTime())
     assert table.offers(f"intent-{ARNO}") == ["Declare intent", "Leave them out"]

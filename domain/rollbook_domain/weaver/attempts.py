@@ -48,7 +48,8 @@ def prepare(game: Weaver, cast: Cast, wish: MoveCommand) -> MoveAttempt:
     call = call_for(game, character, wish.move)
     item, plea = _item(hero, name, rule, wish.item), game.pleas.get(character)
     fast = item if is_attack(rule) and item and hero.gear[item].has("Fast") else ""
-    if not (call and call.free):
+    free = bool(call and call.free)
+    if not free:
         require_action(game, cast, character, rule.reaction or call is not None, fast)
     if Need.PLEA in rule.needs and plea is None:
         raise Refusal(f"Nobody has asked {name} for help. Another player must ask first.")
@@ -65,6 +66,7 @@ def prepare(game: Weaver, cast: Cast, wish: MoveCommand) -> MoveAttempt:
         task=one_line(wish.task) or (call.task if call else ""),
         helps_with=plea.move if plea and Need.PLEA in rule.needs else "",
         hail_mary=wish.hail_mary or bool(call and call.hail_mary),
+        free=free,
         blow=weapon_blow(game, name, hero.gear.get(item)) if is_attack(rule) else None,
     )
 

@@ -137,7 +137,7 @@ def _jam(move: Resolving, effect: MoveEffect, member: str) -> None:
 
 def _keep_action(move: Resolving, effect: MoveEffect, member: str) -> None:
     hazard = move.turn.game.hazard
-    if hazard and member in hazard.acted:
+    if hazard and member in hazard.acted and not move.attempt.free:
         move.turn.emit(ActionRegained(member))
 
 

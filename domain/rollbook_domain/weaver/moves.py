@@ -59,11 +59,11 @@ from rollbook_domain.weaver.terms import (
 )
 
 
-def _pay(turn: Play, attempt: MoveAttempt, free: bool) -> MoveAttempt:
+def _pay(turn: Play, attempt: MoveAttempt) -> MoveAttempt:
     """What a move costs whatever its result, so a retcon gives none of it back."""
     character, rule = attempt.character, turn.game.moves[attempt.move]
     weapon = turn.game.characters[character].gear.get(attempt.item) if attempt.blow else None
-    if not free:
+    if not attempt.free:
         use_action(turn, character, attempt.item if weapon and weapon.has("Fast") else "")
     if Need.REACH in rule.needs:
         distance = turn.game.foes[attempt.foe].range_from(character)
@@ -119,7 +119,7 @@ class RollMove(MoveCommand, frozen=True, tag="roll_move"):
         )
         if attempt.foe:
             use_up(turn, attempt.foe, bearing_on(game, attempt, attempt.foe, Boon.BONUS))
-        attempt = _pay(turn, attempt, bool(call and call.free))
+        attempt = _pay(turn, attempt)
         before = turn.game
         resolve(turn, attempt, band)
         if band is MoveBand.FAILURE:
@@ -180,11 +180,10 @@ class TakeResult(MoveCommand, frozen=True, tag="take_result"):
         if automatic is None:
             raise Refusal(f"Nothing makes this {attempt.name} automatic. Roll it.")
         band, modifier = automatic
-        call = call_for(turn.game, self.character, self.move)
         text = turn.game.moves[self.move].result(band).text
         turn.emit(MoveTaken(attempt, band, modifier.source if modifier else "", text))
         use_up(turn, self.character, [modifier] if modifier else [])
-        resolve(turn, _pay(turn, attempt, bool(call and call.free)), band)
+        resolve(turn, _pay(turn, attempt), band)
 
     @classmethod
     def form(cls, form: Asking) -> None:

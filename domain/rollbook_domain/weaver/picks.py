@@ -71,7 +71,7 @@ def _result(game: Weaver, pick: OpenPick) -> MoveResult:
 
 def _targets(game: Weaver, option: MoveOption) -> list[str]:
     if option.among is Among.EVERYONE:
-        return list(lineup(game)) if game.hazard else []
+        return list(lineup(game)) if game.hazard and game.hazard.ordered else []
     return list(game.characters) if option.among is Among.CHARACTERS else game.standing(game.foes)
 
 

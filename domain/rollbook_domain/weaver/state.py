@@ -170,6 +170,7 @@ class MoveAttempt(Struct, frozen=True, omit_defaults=True):
     task: str = ""
     helps_with: str = ""
     hail_mary: bool = False
+    free: bool = False  # the Weaver ruled that it takes no action
     blow: RawHit | None = None
 
 

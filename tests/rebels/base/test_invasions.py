@@ -29,6 +29,7 @@ from rollbook_domain.rebels.base.invasions import (
     StartInvasion,
 )
 from rollbook_domain.rebels.base.loot import LootEarned
+from rollbook_domain.rebels.base.mapping import OpenLevel
 from rollbook_domain.rebels.base.marches import (
     AdvanceInvaders,
     BlowSettled,
@@ -41,6 +42,7 @@ from rollbook_domain.rebels.terms import Action, RollKind
 from rollbook_domain.table.cast import CastJoined, CastLeft
 from tests.rebels.base.scenes import DICE, PANNERS, C, F, M, S, dice, due, panners, rolled, titles
 from tests.rebels.scenes import ARNO, rebel, table_with
+from tests.support.play import Play
 
 K = FixtureKind
 CORRIDOR = block("A1", "E1")
@@ -285,3 +287,9 @@ def test_a_won_defense_rolls_loot_at_the_highest_attackers_tier_even_if_they_fel
 def test_a_lost_defense_gives_no_loot():
     play, invaders = fighting()
     play.when(EndInvasion(False)).then(InvasionEnded("pikemen", False), *map(CastLeft, invaders))
+
+
+def test_no_level_is_added_with_invaders_inside():
+    play = Play("rebels")
+    play.when(StartInvasion("The guard", ("Captain",), 1))
+    play.refuses(OpenLevel(), "invaders inside")

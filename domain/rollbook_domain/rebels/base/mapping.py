@@ -192,6 +192,7 @@ class OpenLevel(GmCommand, frozen=True, tag="open_level"):
     """Add an empty level below the others."""
 
     def decide(self, turn: Turn[Rebels]) -> None:
+        require_peace(turn)
         levels = len(turn.game.base.levels)
         if levels == MOST_LEVELS:
             raise Refusal(f"A base goes no deeper than level {MOST_LEVELS}.")

@@ -17,6 +17,7 @@ from rollbook_domain.core.story import Names
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Amount, Id, Phrase, counted, listed, one_line
 from rollbook_domain.rebels.harm.consequences import inflict
+from rollbook_domain.rebels.harm.resisting import is_fatal
 from rollbook_domain.rebels.pending import Consequence, Due
 from rollbook_domain.rebels.rolls.pools import Ids
 from rollbook_domain.rebels.state import Rebels
@@ -179,6 +180,7 @@ class InflictConsequence(ConsequenceCommand, frozen=True, tag="inflict_consequen
     targets: Ids
     severity: Severity = Severity.MEDIUM
     resistible: bool = True
+    confirmed: bool = False
 
     def decide(self, turn: Turn[Rebels]) -> None:
         if not self.targets:
@@ -187,6 +189,8 @@ class InflictConsequence(ConsequenceCommand, frozen=True, tag="inflict_consequen
             raise Refusal("Shock that can't be resisted lands at once, so choose its attributes.")
         for target in dict.fromkeys(self.targets):
             named = self.described(turn, target, self.severity)
+            if not self.resistible and is_fatal(named, turn.game.rebels.get(target)):
+                turn.confirm(self.confirmed, f"This wound will kill {turn.name(target)}.")
             inflict(turn, replace(named, resistible=self.resistible))
 
     @classmethod

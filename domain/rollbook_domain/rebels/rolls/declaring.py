@@ -174,7 +174,8 @@ class SetStakes(RulingCommand, frozen=True, tag="set_stakes"):
         if not declaration.team:
             ask_spell(form, rebel, attempt.action, attempt.spell)
         if attempt.purpose is Purpose.GATHER:
-            form.member("knows", "The most that the source knows", Information, start.knows)
+            label, hint = "The most that the source knows", "Players can find this in the log."
+            form.member("knows", label, Information, start.knows, hint=hint)
         form.text("bargain", "Offer a bargain", start.bargain, hint="+1d, and this happens anyway.")
         form.submit = "Set the stakes"
 
