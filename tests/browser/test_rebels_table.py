@@ -59,7 +59,9 @@ def test_a_table_plays_undoes_looks_back_and_outlives_its_server(browser, tmp_pa
         ben.tab("Party")
         gm.tab("Screen")
 
-        ana.take("Roll Smash powerfully, 2 of 4 dots", {"What do you do, powerfully?": "Break the gate"})
+        ana.take(
+            "Roll Smash powerfully, 2 of 4 dots", {"What do you do, powerfully?": "Break the gate"}
+        )
         expect(gm.prompts).to_contain_text("Break the gate")
         gm.take("Other stakes", {"Position": "Risky", "Effect": "Strong", "Extra dice": 1})
         for shown in ("Risky position", "Strong effect", "Smash +2d", "GM's modifier +1d"):

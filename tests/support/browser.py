@@ -73,6 +73,11 @@ class Person:
         self.page.goto(url)
         return self
 
+    def join(self, invite, name):
+        self.visit(invite).page.get_by_label("Your name").fill(name)
+        self.press("Join the table")
+        return self.wait_until_live()
+
     def wait_until_live(self):
         expect(self.page.locator(".connection")).to_have_attribute("data-status", "live")
         return self
@@ -257,15 +262,20 @@ class People:
 
     def start_campaign(self, ruleset="rebels", name="The Long Night", size=DESKTOP):
         """The GM, Gus, at a new table."""
-        body = {"name": name, "ruleset": ruleset, "gm_name": "Gus"}
-        made = _request(self.server, "campaigns", HOST_KEY, body)
-        return self.device(size).visit(made["seat_url"]).wait_until_live()
+        return self.device(size).visit(self._create(ruleset, name)["seat_url"]).wait_until_live()
+
+    def invite(self, ruleset="rebels"):
+        """The invite to a new table whose GM isn't at the page."""
+        made = self._create(ruleset, "The Long Night")
+        path = f"campaigns/{made['campaign']}/invite"
+        return _request(self.server, path, made["token"])["invite_url"]
 
     def join(self, gm, name, size=PHONE):
-        player = self.device(size).visit(gm.request("invite")["invite_url"])
-        player.page.get_by_label("Your name").fill(name)
-        player.press("Join the table")
-        return player.wait_until_live()
+        return self.device(size).join(gm.request("invite")["invite_url"], name)
+
+    def _create(self, ruleset, name):
+        body = {"name": name, "ruleset": ruleset, "gm_name": "Gus"}
+        return _request(self.server, "campaigns", HOST_KEY, body)
 
     def _note(self, message):
         text = f"{message.text} {message.location['url']}"

@@ -75,6 +75,10 @@ class EndSession(Command[Any], frozen=True, tag="end_session"):
             raise Refusal("No session is on. Start one first.")
         turn.emit(SessionEnded(session.number, turn.seq))
 
+    @classmethod
+    def form(cls, form: Form[Any]) -> None:
+        form.intro = "Its replay and recap stay under Sessions, on the Table page."
+
 
 _START = (Menu("session", THE_GM, (StartSession.offer("Start a session", primary=True),)),)
 _END = (Menu("session", THE_GM, (EndSession.offer("End the session"),)),)

@@ -69,7 +69,11 @@ function FromTheBase({ id }: { id: string }) {
   const rooms = Object.entries(fixtures).filter(([, { supply }]) => supply);
   const sources = [
     ...stocked.map(([key, { name, left }]) => ({ key, name, note: `${left} left at the base` })),
-    ...rooms.map(([key, { name, supply }]) => ({ key, name: supply, note: `From ${name}` })),
+    ...rooms.map(([key, { name, supply }]) => ({
+      key,
+      name: titled(supply),
+      note: `From ${name}`,
+    })),
   ];
   const mayTake = offerOf(view, id, { type: "add_item" });
   return (

@@ -54,8 +54,10 @@ function Announcer() {
 
 /** The last passage of some kind to come live, for a while. */
 function useGlimpse(milliseconds: number, wanted: (passage: Passage) => boolean): Passage | null {
-  const { latest } = useTable();
+  const { latest, page } = useTable();
   const [kept, keep] = useState<Passage | null>(null);
+  // Whoever turns to another page wants to see it.
+  useEffect(() => page.subscribe(() => keep(null)), [page]);
   useEffect(
     () =>
       latest.subscribe((passage) => {

@@ -2,7 +2,7 @@ import { useEffect, useRef } from "preact/hooks";
 import { Offers, offersOf } from "../kit/Offers";
 import { Stakes } from "../kit/Stakes";
 import { listed } from "../kit/words";
-import type { Prompt } from "../protocol";
+import type { Prompt, View } from "../protocol";
 import { Cited } from "./PassageView";
 import { useTable, useView } from "./table";
 
@@ -19,6 +19,10 @@ export function Prompts({ onAsked }: { onAsked(): void }) {
   });
   const mine = view.prompts.filter(({ id }) => asked.includes(id));
   const others = view.prompts.filter(({ id }) => !asked.includes(id));
+  // Several that this seat can do nothing about would fill half a phone.
+  const idle = others.filter(({ id }) => !offersOf(view, id).length);
+  const folded = idle.length > 1 ? idle : [];
+  const awaited = (prompt: Prompt) => <Awaited key={prompt.id} prompt={prompt} />;
   return (
     <>
       {mine.length > 0 && (
@@ -34,9 +38,13 @@ export function Prompts({ onAsked }: { onAsked(): void }) {
       )}
       {others.length > 0 && (
         <section class="prompts quiet" aria-label="Waiting for others">
-          {others.map((prompt) => (
-            <Awaited key={prompt.id} prompt={prompt} />
-          ))}
+          {others.filter((prompt) => !folded.includes(prompt)).map(awaited)}
+          {folded.length > 0 && (
+            <details class="awaited">
+              <summary>Waiting for {awaitedNames(view, folded)}</summary>
+              <div class="stack">{folded.map(awaited)}</div>
+            </details>
+          )}
         </section>
       )}
     </>
@@ -54,17 +62,21 @@ function Details({ prompt, small }: { prompt: Prompt; small?: boolean }) {
   );
 }
 
+function awaitedNames({ waiting, seats }: View, prompts: Prompt[]): string {
+  const names = Object.entries(waiting)
+    .filter(([, ids]) => prompts.some(({ id }) => ids.includes(id)))
+    .map(([seat]) => seats[seat]?.name ?? "");
+  return listed(names) || "the players";
+}
+
 function Awaited({ prompt }: { prompt: Prompt }) {
   const view = useView();
-  const names = Object.entries(view.waiting)
-    .filter(([, prompts]) => prompts.includes(prompt.id))
-    .map(([seat]) => view.seats[seat]?.name ?? "");
   // A player with an offer here can help, which they would miss if it were folded away.
   const helps = view.you.role !== "gm" && offersOf(view, prompt.id).length > 0;
   return (
     <details class="awaited" open={helps}>
       <summary>
-        {prompt.title} <small>waiting for {listed(names) || "the players"}</small>
+        {prompt.title} <small>waiting for {awaitedNames(view, [prompt])}</small>
       </summary>
       <div class="stack">
         <Details prompt={prompt} small />

@@ -1,0 +1,35 @@
+"""What the page owes everyone: axe-core's rules, and no sideways scrolling."""
+
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+AXE = Path(__file__).parents[2] / "clients/web/node_modules/axe-core/axe.min.js"
+
+# An open dialog is all that can be reached. Voice control needs the rule on labels.
+_GRAVE_FINDINGS = """async () => {
+  const scope = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document;
+  const { violations } = await axe.run(scope, {
+    resultTypes: ["violations"],
+    preload: false,
+    rules: { "label-content-name-mismatch": { enabled: true } },
+  });
+  return violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+}"""
+
+_TOO_WIDE = """() =>
+  [...document.querySelectorAll("html, main, nav, .top-bar, .feed, .dialog-body")]
+  .filter((box) => box.scrollWidth > box.clientWidth + 1)
+  .map((box) => `too wide: ${box.localName}.${box.className}, ${box.scrollWidth} px`)"""
+
+
+def faults_on(page):
+    """What is wrong with the screen that is showing."""
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)
+    if not page.evaluate("'axe' in window"):
+        assert AXE.exists(), "axe-core is missing: run `npm ci` in clients/web."
+        # Evaluated, not added as a script, so the page's content security policy stays on.
+        page.evaluate(AXE.read_text())
+    return page.evaluate(_GRAVE_FINDINGS) + page.evaluate(_TOO_WIDE)
