@@ -1,5 +1,7 @@
 import pytest
 
+from rollbook_domain.ledger.recap import Recapper
+from rollbook_domain.rulebooks import RULEBOOKS
 from rollbook_domain.weaver.demo import DEMO
 from tests.support.play import rehearsal
 
@@ -23,3 +25,20 @@ def test_the_demo_plays_three_sessions_however_the_dice_fall(seed):
     assert ALWAYS - told == set()
     assert [session.last is not None for session in stage.table.sessions] == [True] * 3
     assert stage.prompts() == ()
+
+
+def test_a_recap_made_in_the_midst_of_a_fight_leaves_out_its_bookkeeping():
+    stage = rehearsal("weaver", 0)
+    stage.perform(DEMO, "00" * 32)
+    rulebook = RULEBOOKS["weaver"]
+    state = rulebook.initial
+    recapper = Recapper(rulebook, state, "So far")
+    for record in stage.records:
+        before, state = state, state.after(record)
+        recapper.take(record, before, state)
+        if state.game.hazard and state.game.hits:
+            break
+
+    changed = {change.what.split()[0] for change in recapper.recap(frozenset()).changes}
+    assert "foes" in changed
+    assert changed & {"hazard", "latest", "hits"} == set()

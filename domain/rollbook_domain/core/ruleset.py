@@ -49,6 +49,8 @@ class Ruleset(Generic[G]):
     view_type: type[Struct]
     # The name of one of the game's own things, such as a faction, for narration.
     name_of: Callable[[G, str], str | None]
+    # Fields of the view that only follow the play of the moment, which a recap leaves out.
+    fleeting: tuple[str, ...] = ()
     demo: Demo[G] | None = None
     # One of the cast's sheet as its player may know it, for a file: see table/character_files.py.
     save_character: Callable[[G, str], Struct | None] | None = None

@@ -54,13 +54,18 @@ def _keys_in(value: Any) -> Iterator[str]:
         yield from _keys_in(item)
 
 
-def differences(old: View[Any], new: View[Any], name: Namer) -> list[Difference]:
+def differences(
+    old: View[Any], new: View[Any], name: Namer, fleeting: tuple[str, ...] = ()
+) -> list[Difference]:
+    """`fleeting` names the fields of the game to leave out."""
     found: list[Difference] = []
     for field in new.__struct_fields__:
         if field not in _UNTOLD:
             before, after = (
                 to_builtins(getattr(view, field), str_keys=True) for view in (old, new)
             )
+            for key in fleeting if field == "game" else ():
+                del before[key], after[key]
             found += _between(before, after, "", () if field == "game" else (field,), name)
     return found
 

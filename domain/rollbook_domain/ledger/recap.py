@@ -70,7 +70,7 @@ class Recapper:
             Views(self._rulebook, s).shared(self._secrets) for s in (self._start, self._end)
         )
         name = namer(self._rulebook, self._secrets, self._end, self._start)
-        changes = differences(old, new, name)
+        changes = differences(old, new, name, self._rulebook.ruleset.fleeting)
         key_rolls = sorted(notable[:KEY_ROLLS], key=lambda roll: roll.seq)
         return Recap(self._end.table.name, self._title, self._at, story, key_rolls, changes)
 
