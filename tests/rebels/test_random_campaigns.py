@@ -115,7 +115,7 @@ class Campaigns(CampaignMachine):
     def strike_a_rebel_down(self, seed):
         """Deaths come late in a campaign, unless they are helped along."""
         if len(self.play.game.active) > 2 and seed % 3 == 0:
-            wound = {"kind": "wound", "severity": "heavy", "resistible": False}
+            wound = {"kind": "wound", "severity": "heavy", "resistible": False, "confirmed": True}
             victim = [*self.play.game.active][-1]
             for _ in range(2):
                 self.play.when({"type": "inflict_consequence", "targets": [victim], **wound})
