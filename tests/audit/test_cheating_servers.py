@@ -18,9 +18,11 @@ from rollbook_domain.ledger.entries import redact
 from rollbook_domain.table.dice import RollDice
 from rollbook_server import serving
 from rollbook_server.config import Config
+from rollbook_server.errors import Unavailable
 from rollbook_server.installation import open_hub
 from rollbook_server.live import commands, seating, updates
 from rollbook_server.live.company import Company
+from rollbook_server.stores.store import Store
 from rollbook_server.web.app import make_app
 from rollbook_server.webhooks.allowing import Allowed
 from rollbook_server.webhooks.office import PostOffice
@@ -170,11 +172,20 @@ async def test_a_nonce_chosen_after_the_witness_answered_is_caught(table, monkey
 
 async def test_a_public_roll_hidden_from_a_seat_is_caught_by_that_seat(table, monkeypatch):
     monkeypatch.setattr(
-        updates, "redact", lambda entry, shown: redact(entry, (False,) * len(shown))
+        updates, "redact", lambda entry, shown: redact(entry, (False,) * (len(entry.parts) - 1))
     )
     async with table.ben.live() as ben:
         await ben.reach(await table.ana.send(roll()))
     assert codes(ben) == ["public_part_hidden"]
+
+
+async def test_an_export_that_the_database_cuts_short_does_not_pass_for_whole(table, monkeypatch):
+    async def away(*args):
+        raise Unavailable("The database is away.")
+
+    monkeypatch.setattr(Store, "entries", away)
+    with pytest.raises(rollbook.Unreachable):
+        await wire.export(table.ana)
 
 
 @pytest.fixture

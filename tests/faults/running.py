@@ -83,7 +83,8 @@ async def run(plan, folder, tell=lambda news: None):
             outcome.findings += [(checker.NO_ERRORS, repr(error)) for error in failed.exceptions]
         seconds = time.monotonic() - began
         tell("Gathering the evidence.")
-        await asyncio.gather(*(_gather(plan, rig, each, folder) for each in (probes, *tables)))
+        for players in (probes, *tables):
+            await _gather(plan, rig, players, folder)
         outcome.findings += [*faults.findings, *checker.check_nodes(rig)]
     for evidence in outcome.evidence:
         found = checker.check_campaign(evidence)
@@ -115,7 +116,16 @@ async def _gather(plan, rig, players, folder):
     head = (await gm.get("view", dict))["seq"]
     await asyncio.gather(*(player.finish(head, rig.nodes, plan.latest) for player in players))
     evidence.export = folder / f"{evidence.campaign}.jsonl"
-    evidence.export.write_bytes(b"".join([piece async for piece in gm.export()]))
+    deadline = time.monotonic() + plan.patience
+    while True:
+        try:
+            evidence.export.write_bytes(b"".join([piece async for piece in gm.export()]))
+            return
+        except rollbook.RollbookError:
+            # A download isn't tried again by the SDK, and the last fault may still be wearing off.
+            if time.monotonic() > deadline:
+                raise
+            await asyncio.sleep(1)
 
 
 def _figures(outcome, rig, faults, seconds):

@@ -1,7 +1,7 @@
 """Routes for looking back: a roll, the luck of the table, a value's history, an undo, a recap."""
 
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 from starlette.routing import Route
 
 from rollbook import recaps
@@ -42,7 +42,7 @@ async def show_luck(request: Request) -> Response:
 async def download_rolls(request: Request) -> Response:
     room, seat = await watching(request)
     lines = rolls.rolls_as_csv(room, seat, _span(request, room))
-    return StreamingResponse(lines, 200, download("rolls.csv"), "text/csv")
+    return exchange.Download(lines, 200, download("rolls.csv"), "text/csv")
 
 
 async def show_value_history(request: Request) -> Response:

@@ -1,11 +1,13 @@
 """Reading requests and writing answers, with the limits and errors that every route shares."""
 
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import Response
+from starlette.responses import Response, StreamingResponse
+from starlette.types import Send
 
 from rollbook_domain.core.refusals import Forbidden, Malformed, Refusal
 from rollbook_domain.ledger.entries import LARGEST_INTEGER
@@ -32,6 +34,14 @@ def answer(body: object, status: int = 200) -> Response:
 def download(name: str) -> dict[str, str]:
     """Headers that save an answer as a file. The name is never a user's text."""
     return {"content-disposition": f'attachment; filename="{name}"', "cache-control": "no-store"}
+
+
+class Download(StreamingResponse):
+    """If the database goes away halfway, the connection is cut, so that no client keeps half."""
+
+    async def stream_response(self, send: Send) -> None:
+        with suppress(Unavailable):
+            await super().stream_response(send)
 
 
 def refusal_answer(refusal: Refusal) -> Response:

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import Response
 from starlette.routing import Route
 
 from rollbook_domain.core.refusals import Malformed, NotFound
@@ -102,7 +102,7 @@ async def export(request: Request) -> Response:
     room, seat = await watching(request)
     lines = export_lines(exchange.hub_of(request).store, room, seat)
     headers = exchange.download(f"{room.campaign}.rollbook.jsonl")
-    return StreamingResponse(lines, 200, headers, "application/x-ndjson")
+    return exchange.Download(lines, 200, headers, "application/x-ndjson")
 
 
 ROUTES = [
