@@ -22,7 +22,7 @@ from rollbook_server.errors import Unavailable
 from rollbook_server.installation import open_hub
 from rollbook_server.live import commands, seating, updates
 from rollbook_server.live.company import Company
-from rollbook_server.stores.store import Store
+from rollbook_server.live.room import Room
 from rollbook_server.web.app import make_app
 from rollbook_server.webhooks.allowing import Allowed
 from rollbook_server.webhooks.office import PostOffice
@@ -179,13 +179,22 @@ async def test_a_public_roll_hidden_from_a_seat_is_caught_by_that_seat(table, mo
     assert codes(ben) == ["public_part_hidden"]
 
 
-async def test_an_export_that_the_database_cuts_short_does_not_pass_for_whole(table, monkeypatch):
+@pytest.mark.parametrize(("messages", "error"), [(0, rollbook.Refused), (9, rollbook.Unreachable)])
+async def test_an_export_that_loses_its_database_does_not_pass_for_whole(
+    table, monkeypatch, caplog, messages, error
+):
     async def away(*args):
         raise Unavailable("The database is away.")
 
-    monkeypatch.setattr(Store, "entries", away)
-    with pytest.raises(rollbook.Unreachable):
+    for _ in range(messages):
+        await table.ana.send(say("x" * 9000))
+    honest = Room.freshen
+    # The route freshens once before the export, and the export once after its last entry.
+    calls = iter((honest, away))
+    monkeypatch.setattr(Room, "freshen", lambda room: next(calls)(room))
+    with pytest.raises(error):
         await wire.export(table.ana)
+    assert "Traceback" not in caplog.text
 
 
 @pytest.fixture

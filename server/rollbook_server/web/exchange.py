@@ -40,6 +40,15 @@ class Download(StreamingResponse):
     """If the database goes away halfway, the connection is cut, so that no client keeps half."""
 
     async def stream_response(self, send: Send) -> None:
+        rest = aiter(self.body_iterator)
+        first = await anext(rest)  # until there is something to send, it can still be a 503
+
+        async def chunks() -> AsyncIterator[Any]:
+            yield first
+            async for chunk in rest:
+                yield chunk
+
+        self.body_iterator = chunks()
         with suppress(Unavailable):
             await super().stream_response(send)
 
