@@ -1,0 +1,144 @@
+"""What a released Rollbook stored still opens, and what was written against it still works."""
+
+import io
+import json
+
+import pytest
+
+import rollbook
+from rollbook.verify import verify
+from rollbook_domain.schema import schema
+from tests.golden.freeze import HERE, load
+from tests.support import wire
+from tests.support.servers import HOST_KEY, Server
+from tests.support.wire import roll, say
+
+FORMATS = sorted(HERE.glob("format-*"))
+GAMES = [export for folder in FORMATS for export in sorted(folder.glob("*.rollbook.jsonl.gz"))]
+# Worded by today's rules, and not stored.
+UNSTORED = ("you", "prompts", "waiting")
+
+
+def lacks(old, new, path=""):
+    """What of `old` is gone or different in `new`, to which anything may have been added."""
+    if isinstance(old, dict) and isinstance(new, dict):
+        return [lack for key in old for lack in lacks(old[key], new.get(key), f"{path}/{key}")]
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        return [lack for pair in zip(old, new, strict=True) for lack in lacks(*pair, path)]
+    return [] if old == new else [path]
+
+
+def stored(view):
+    return {key: value for key, value in view.items() if key not in UNSTORED}
+
+
+def expected_of(export):
+    return json.loads(load(export.with_name(export.name.replace(".rollbook.jsonl", ".json"))))
+
+
+def name_of(path):
+    return str(path.relative_to(HERE))
+
+
+def test_the_current_format_is_held_for_both_games():
+    assert [game.name.split(".")[0] for game in GAMES[-2:]] == ["rebels", "weaver"]
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=name_of)
+async def test_an_old_database_opens_whole_and_play_goes_on(folder, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "rollbook.db").write_bytes(load(folder / "rollbook.db.gz"))
+    with Server(tmp_path) as server:
+        for export in folder.glob("*.rollbook.jsonl.gz"):
+            expected = expected_of(export)
+            campaign, tokens = expected["campaign"], expected["tokens"]
+            async with (
+                rollbook.Seat(server.url, campaign, tokens["gm"]) as gm,
+                rollbook.Seat(server.url, campaign, tokens["player"]) as player,
+            ):
+                assert await wire.export(gm) == load(export)
+                for name, seat in {"gm": gm, "player": player}.items():
+                    assert lacks(stored(expected["views"][name]), await seat.view()) == []
+                assert await player.send(say("Once only"), id="once") == expected["seq"]
+                assert await player.send(roll()) == expected["seq"] + 1
+                assert player.device.findings == []
+
+
+@pytest.mark.parametrize("export", GAMES, ids=name_of)
+async def test_an_old_export_verifies_and_imports_whole(server, export):
+    expected = expected_of(export)
+    assert verify(io.BytesIO(load(export))).export.seq == expected["seq"]
+    async with (
+        rollbook.Host(server.url, HOST_KEY) as host,
+        await host.import_campaign(load(export)) as gm,
+    ):
+        assert lacks(stored(expected["views"]["gm"]), await gm.view(expected["seq"])) == []
+
+
+def breaks(old, new, path=""):
+    """The ways in which a schema has done more than grow."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return [] if old == new else [path]
+    found = []
+    for key in old.keys() | new.keys():
+        was, now, here = old.get(key), new.get(key), f"{path}/{key}"
+        naming = path.endswith(("/properties", "/$defs", "/mapping"))
+        if naming:
+            found += breaks(was, now, here) if key in old else []
+        elif key in ("anyOf", "enum"):
+            found += [here for option in was or () if option not in (now or ())] or [here] * (
+                not was
+            )
+        elif key == "required":
+            found += [here] * (not set(was or ()) <= set(now or ()))
+        elif key.startswith(("max", "min")):
+            sign = 1 if key.startswith("max") else -1
+            found += [here] * (now is not None and (was is None or sign * now < sign * was))
+        elif key not in ("description", "title"):
+            found += breaks(was, now, here)
+    return found
+
+
+def newly_needed(old, new):
+    """Fields that old programs don't send and old logs don't hold must have a default."""
+    return [
+        f"{name}.{field}"
+        for name, definition in old["$defs"].items()
+        if "type" in definition.get("properties", ())
+        for field, shape in new["$defs"].get(name, {}).get("properties", {}).items()
+        if field not in definition["properties"]
+        and field in new["$defs"][name].get("required", ())
+        and "default" not in shape
+    ]
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=name_of)
+def test_the_schema_has_only_grown(folder):
+    old, new = json.loads(load(folder / "schema.json.gz")), json.loads(json.dumps(schema()))
+    assert breaks(old, new) + newly_needed(old, new) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "allowed"),
+    [
+        (lambda defs: defs["Say"]["properties"].update(mood={"default": ""}), True),
+        (lambda defs: defs["Say"]["properties"]["text"].update(maxLength=99_999), True),
+        (lambda defs: defs["Role"]["enum"].append("bard"), True),
+        (lambda defs: defs["Say"]["properties"]["text"].update(maxLength=9), False),
+        (lambda defs: defs["Say"]["properties"]["audience"].update(default="gm"), False),
+        (lambda defs: defs["Said"]["properties"].pop("text"), False),
+        (lambda defs: defs["Role"]["enum"].pop(), False),
+        (lambda defs: defs.pop("ClockTicked"), False),
+        (
+            lambda defs: defs["Say"].update(
+                required=["type", "text", "mood"],
+                properties=defs["Say"]["properties"] | {"mood": {}},
+            ),
+            False,
+        ),
+    ],
+)
+def test_growing_is_told_apart_from_breaking(change, allowed):
+    old, new = (json.loads(json.dumps(schema())) for _ in range(2))
+    change(new["$defs"])
+    assert (breaks(old, new) + newly_needed(old, new) == []) == allowed
