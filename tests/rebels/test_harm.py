@@ -52,7 +52,7 @@ FEAT = {"feat": ability("Feat of Strength")}
 
 def wounded(play, severity):
     return play.when(
-        InflictConsequence((ARNO,), severity, False, kind=ConsequenceKind.WOUND)
+        InflictConsequence((ARNO,), severity, False, kind=ConsequenceKind.WOUND, confirmed=True)
     ).events[2:]
 
 
