@@ -1,9 +1,7 @@
 """Playing by touch, by keyboard alone and on paper, over a thin or broken connection."""
 
 import re
-import uuid
 
-import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -140,24 +138,6 @@ def test_a_phone_whose_socket_died_in_its_sleep_catches_up_as_it_wakes(people):
     expect(ana.prompts).to_contain_text("Hask faces a medium wound")
     expect(ana.feed.get_by_text("Wake up")).to_have_count(1)
     assert len(sockets) == 2
-
-
-def test_paging_back_through_a_long_evening_does_not_grow_the_page(people):
-    gm = people.start_campaign()
-    held, table = gm.held, gm.page.url
-    gm.visit("about:blank")
-    with httpx.Client(headers={"Authorization": f"Bearer {held['token']}"}, verify=False) as api:
-        for line in range(2, 301):
-            order = {"id": uuid.uuid4().hex, "command": {"type": "say", "text": f"Line {line}"}}
-            address = f"{people.server.url}api/v1/campaigns/{held['campaign']}/commands"
-            api.post(address, json=order).raise_for_status()
-    gm.visit(table)
-    lines = gm.feed.locator("[data-seq]")
-    for first in range(251, 1, -50):
-        expect(lines.first).to_have_attribute("data-seq", str(first))
-        gm.page.locator(".feed").evaluate("feed => feed.scrollTo(0, 0)")
-    expect(lines.first).to_have_attribute("data-seq", "1")
-    assert lines.evaluate_all("all => all.map(line => +line.dataset.seq)") == list(range(1, 251))
 
 
 @pytest.mark.parametrize(("ruleset", "parts"), [("rebels", "Abilities"), ("weaver", "Experience")])

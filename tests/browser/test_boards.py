@@ -134,3 +134,21 @@ def test_a_player_moves_zooms_draws_and_pings_by_touch_and_a_gm_by_keyboard(peop
         before = scene.get_attribute("transform")
         stage(gm).press(key)
         expect(scene).not_to_have_attribute("transform", before)
+
+
+def test_a_line_is_drawn_and_erased_by_keyboard(people):
+    gm = people.start_campaign()
+    made = gm.send({"type": "create_board", "name": "Yard", "width": 1000, "height": 800})
+    gm.send({"type": "change_board", "board": f"board{made}", "columns": 10})
+    gm.tab("Board")
+    gm.press("Draw")
+    for key in ("Enter", "ArrowUp", "Escape", "Enter", "ArrowRight", "ArrowDown", "Enter"):
+        stage(gm).press(key)
+    expect(stage(gm).locator(".strokes path:not(.wet)")).to_have_count(1)
+    assert [drawn["points"] for drawn in gm.recorded("draw_stroke")] == [
+        [500, 350, 550, 350, 550, 400]
+    ]
+    gm.press("Erase")
+    for key in ("ArrowRight", "Enter"):
+        stage(gm).press(key)
+    expect(stage(gm).locator(".strokes path")).to_have_count(0)

@@ -58,3 +58,20 @@ def test_two_people_keep_notes_and_neither_overwrites_the_other_unawares(people)
     expect(said.locator(".speaker")).to_have_text("Oda in character, by Gus")
     expect(said.locator("strong")).to_have_text("Run")
     expect(said.locator("img")).to_have_count(0)
+
+
+def test_a_note_that_is_removed_while_it_is_edited_can_be_saved_as_a_new_one(people):
+    gm = people.start_campaign()
+    ana = people.join(gm, "Ana")
+    ana.tab("Notes")
+    ana.press("New note")
+    write(ana, Title="Clues", Text="Boots")
+    ana.submit()
+    ana.press("Edit Clues")
+    write(ana, Text="Muddy boots")
+    (note,) = gm.view()["notes"]
+    gm.send({"type": "remove_note", "note": note})
+    expect(ana.dialog).to_contain_text("taken away meanwhile")
+    expect(ana.dialog.get_by_role("textbox", name="Text")).to_be_focused()
+    ana.press("Save as new")
+    expect(ana.card("Clues")).to_contain_text("Muddy boots")

@@ -87,3 +87,21 @@ def test_a_session_from_challenges_through_a_retconned_fight_to_an_improvement(p
     ana.take("Improve", {"Skill": "Bridges"}, ana.prompts)
     expect(ana.card("Skills and Quirks")).to_contain_text("Bridges")
     expect(ana.main.get_by_role("img", name="xp: 0 of 3")).to_be_visible()
+
+
+def test_a_player_sees_the_house_rules_and_no_glimpse_hides_a_choice(people):
+    gm = people.start_campaign("weaver")
+    ana = people.join(gm, "Ana")
+    gm.send({"type": "set_dice_settings", "witnessing": "gm", "hand_dice": True})
+    gm.send({"type": "change_setting", "setting": "down_at", "value": 6})
+    ana.press("Play Brannoch")
+    ana.tab("Scene")
+    expect(ana.card("House rules").get_by_role("listitem")).to_have_text(["Wounds until down 6"])
+
+    ana.tab("Moves")
+    roll(ana, "Assess", "5 6", ana.main)
+    expect(ana.prompts.get_by_role("button")).to_have_count(6)
+    expect(ana.page.locator(".glimpse")).to_have_count(0)
+    gm.say("Choose well. " * 15)
+    expect(ana.feed).to_contain_text("Choose well.")
+    assert ana.page.locator(".glimpse").count() == 0

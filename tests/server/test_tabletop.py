@@ -110,7 +110,7 @@ async def test_planted_text_on_the_tabletop_reaches_no_player_or_spectator(table
         for command in [
             {"type": "place_token", "board": hidden, "name": "A"},
             {"type": "remove_token", "board": board, "token": token},
-            {"type": "edit_note", "note_id": note, "revision": 1, "title": "A", "text": ""},
+            {"type": "edit_note", "note": note, "revision": 1, "title": "A", "text": ""},
             say("Hello", character=npc),
         ]:
             refused = await post(table.ben, command)

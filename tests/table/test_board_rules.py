@@ -67,7 +67,7 @@ def test_a_drop_snaps_to_the_grid_and_stays_on_the_board(columns, size, dropped,
 def test_new_tokens_step_round_those_in_sight_but_not_round_hidden_ones():
     play = yard()
     hidden, first, second = (place(play, audience=to).placed for to in ("gm", "table", "table"))
-    assert [(t.x, t.y) for t in (hidden, first, second)] == [(550, 350), (550, 350), (450, 350)]
+    assert [(t.x, t.y) for t in (hidden, first, second)] == [(550, 350), (550, 350), (550, 150)]
 
 
 def test_a_token_is_moved_by_whoever_plays_its_character_now():
@@ -76,6 +76,8 @@ def test_a_token_is_moved_by_whoever_plays_its_character_now():
     play.refuses(PlaceToken(YARD, rebel), "isn't yours", play.ben, 403)
     placed = place(play, play.ana, member=rebel)
     assert placed.placed == Token("", rebel, None, 550, 350, 1, Color.BLUE, False)
+    other = play.when({"type": "take_ready_made", "calling": "shadow"}, play.ben).events[0].member
+    assert place(play, member=other).placed.color is Color.PURPLE
     move = MoveToken(YARD, placed.token, 0, 0)
     assert play.when(move, play.ana).lines == [f"{play.table.cast[rebel].name} moves on Yard."]
     play.when({"type": "hand_over", "member": rebel, "seat": play.ben})

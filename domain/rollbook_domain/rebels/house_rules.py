@@ -32,6 +32,19 @@ RULES = {
 }
 
 
+def _written(value: int | bool) -> str:
+    return ("off", "on")[value] if isinstance(value, bool) else str(value)
+
+
+def unusual(settings: Settings) -> dict[str, str]:
+    """The settings that differ from the rules as printed, in words."""
+    return {
+        rule.title: _written(getattr(settings, key))
+        for key, rule in RULES.items()
+        if getattr(settings, key) != getattr(Settings(), key)
+    }
+
+
 class HouseRulesAdopted(GameEvent[Rebels], frozen=True, tag="house_rules_adopted"):
     """A campaign keeps the defaults of the day that it began."""
 
@@ -54,8 +67,7 @@ class HouseRuleChanged(GameEvent[Rebels], frozen=True, tag="house_rule_changed")
         return replace(game, settings=replace(game.settings, **{self.setting: self.value}))
 
     def narrate(self, name: Names) -> str:
-        value = ("off", "on")[self.value] if isinstance(self.value, bool) else self.value
-        return f"House rule: “{RULES[self.setting].title}” is now {value}."
+        return f"House rule: “{RULES[self.setting].title}” is now {_written(self.value)}."
 
 
 class ChangeHouseRule(Command[Rebels], frozen=True, tag="change_house_rule"):

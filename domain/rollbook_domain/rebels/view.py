@@ -7,6 +7,7 @@ from rollbook_domain.rebels.base.activities import Allowance
 from rollbook_domain.rebels.base.guide import Guide, guide
 from rollbook_domain.rebels.base.state import Base, Faction, Invasion, Pack, Project, Raid, Trouble
 from rollbook_domain.rebels.base.view import cut_off, downtime, factions
+from rollbook_domain.rebels.house_rules import unusual
 from rollbook_domain.rebels.pending import Opening, Scene
 from rollbook_domain.rebels.settings import Settings
 from rollbook_domain.rebels.sheets.view import Sheet, sheets
@@ -16,6 +17,7 @@ from rollbook_domain.rebels.things import Ability
 
 class RebelsView(Struct, frozen=True):
     settings: Settings
+    house_rules: dict[str, str]
     rebels: dict[str, Sheet]
     house_abilities: dict[str, Ability]
     scene: Scene
@@ -36,6 +38,7 @@ def view(look: Look[Rebels], is_gm: bool) -> RebelsView:
     game = look.game
     return RebelsView(
         settings=game.settings,
+        house_rules=look.memo(unusual, game.settings),
         rebels=sheets(look),
         house_abilities=game.house_abilities,
         scene=game.scene,

@@ -8,7 +8,7 @@ from rollbook_domain.core.audiences import GM, TABLE, Openness
 from rollbook_domain.core.forms import Form
 from rollbook_domain.core.maps import amend, drop, put
 from rollbook_domain.core.messages import Command, TableEvent
-from rollbook_domain.core.offers import ANYONE, THE_GM, Menu
+from rollbook_domain.core.offers import ANYONE, THE_GM, Menu, Offer
 from rollbook_domain.core.refusals import Forbidden, Refusal
 from rollbook_domain.core.ruleset import Feature
 from rollbook_domain.core.state import Table
@@ -47,7 +47,7 @@ class NoteEdited(TableEvent, frozen=True, tag="note_edited"):
         return replace(table, notes=amend(table.notes, self.note, **changes))
 
     def narrate(self, name: Names) -> str:
-        return f"{name(self.seat)} edits the note {name(self.note)}."
+        return f"{name(self.seat)} edits the note “{name(self.note)}”."
 
 
 class NoteRemoved(TableEvent, frozen=True, tag="note_removed"):
@@ -57,7 +57,7 @@ class NoteRemoved(TableEvent, frozen=True, tag="note_removed"):
         return replace(table, notes=drop(table.notes, self.note))
 
     def narrate(self, name: Names) -> str:
-        return f"The note {name(self.note)} is put away."
+        return f"The note “{name(self.note)}” is put away."
 
 
 def open_notes(notes: dict[str, Note]) -> dict[str, Note]:
@@ -93,11 +93,17 @@ class AddNote(Command[Any], frozen=True, tag="add_note"):
 
 
 class NoteCommand(Command[Any], frozen=True):
-    note_id: Id
+    note: Id
+
+    @classmethod
+    def offer_on(cls, note: str, label: str, **fields: Any) -> Offer:
+        """To `offer`, the keyword `note` is the text under a button."""
+        offer = cls.offer(label, **fields)
+        return replace(offer, command={**offer.command, "note": note})
 
     def found(self, turn: Turn[Any]) -> Note:
         """To a player, a secret note and a missing one are alike."""
-        note = turn.table.notes.get(self.note_id)
+        note = turn.table.notes.get(self.note)
         if note is None or (note.secret and not turn.is_gm):
             raise Refusal("There is no such note.")
         return note
@@ -118,13 +124,11 @@ class EditNote(NoteCommand, frozen=True, tag="edit_note"):
                 "edited_meanwhile",
             )
         title, text = _title(self.title), paragraphs(self.text)
-        turn.emit(
-            NoteEdited(self.note_id, turn.seat, title, text, turn.seq), hidden_if(note.secret)
-        )
+        turn.emit(NoteEdited(self.note, turn.seat, title, text, turn.seq), hidden_if(note.secret))
 
     @classmethod
     def form(cls, form: Form[Any]) -> None:
-        note = form.table.notes[form.given["note_id"]]
+        note = form.table.notes[form.given["note"]]
         form.name("title", "Title", note.title)
         form.text("text", "Text", note.text, limit=TEXT_LENGTH)
 
@@ -137,7 +141,7 @@ class RevealNote(NoteCommand, frozen=True, tag="reveal_note"):
     def decide(self, turn: Turn[Any]) -> None:
         if not (note := self.found(turn)).secret:
             raise Refusal(f"The table can already read {note.title}.")
-        turn.emit(NoteAdded(self.note_id, replace(note, secret=False)))
+        turn.emit(NoteAdded(self.note, replace(note, secret=False)))
 
 
 class RemoveNote(NoteCommand, frozen=True, tag="remove_note"):
@@ -147,18 +151,16 @@ class RemoveNote(NoteCommand, frozen=True, tag="remove_note"):
         note = self.found(turn)
         if not turn.is_gm and note.seat != turn.seat:
             raise Forbidden("Only the GM, or whoever began a note, can put it away.")
-        turn.emit(NoteRemoved(self.note_id), hidden_if(note.secret))
+        turn.emit(NoteRemoved(self.note), hidden_if(note.secret))
 
 
 def _menus(notes: dict[str, Note], gms: frozenset[str]) -> list[Menu]:
     menus = [Menu("notes", ANYONE, (AddNote.offer("New note"),))]
     for key, note in notes.items():
-        edit = EditNote.offer("Edit", group="edit", note_id=key, revision=note.revision)
-        remove = RemoveNote.offer("Put away", group="manage", instant=True, note_id=key)
+        edit = EditNote.offer_on(key, "Edit", group="edit", revision=note.revision)
+        remove = RemoveNote.offer_on(key, "Put away", group="manage", instant=True)
         if note.secret:
-            reveal = RevealNote.offer(
-                "Share with the table", group="manage", instant=True, note_id=key
-            )
+            reveal = RevealNote.offer_on(key, "Share with the table", group="manage", instant=True)
             menus.append(Menu(key, THE_GM, (edit, reveal, remove)))
             continue
         menus += [Menu(key, ANYONE, (edit,)), Menu(key, THE_GM, (remove,))]

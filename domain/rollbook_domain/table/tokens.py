@@ -11,7 +11,7 @@ from rollbook_domain.core.maps import amend, drop, put
 from rollbook_domain.core.offers import ANYONE, THE_GM, Menu
 from rollbook_domain.core.refusals import Forbidden, Refusal
 from rollbook_domain.core.ruleset import Feature, Look
-from rollbook_domain.core.state import CastKind, Table
+from rollbook_domain.core.state import CastKind, CastMember, Table
 from rollbook_domain.core.story import Names
 from rollbook_domain.core.tabletop import Board, Color, Token
 from rollbook_domain.core.turn import Turn
@@ -32,7 +32,8 @@ COLUMNS_WITHOUT_A_GRID = 20  # it sets the size of a token there
 
 Size = Annotated[int, Meta(ge=1, le=LARGEST_TOKEN)]
 
-_COLORS = {CastKind.CHARACTER: Color.BLUE, CastKind.ALLY: Color.GREEN, CastKind.FOE: Color.RED}
+_COLORS = {CastKind.ALLY: Color.GREEN, CastKind.FOE: Color.RED}
+_SEAT_COLORS = (Color.WHITE, Color.BLUE, Color.PURPLE, Color.BLACK)
 
 
 class TokenEvent(BoardEvent, frozen=True):
@@ -111,10 +112,17 @@ def _settled(board: Board, x: int, y: int, size: int) -> tuple[int, int]:
     return _snapped(x, board.width, board, size), _snapped(y, board.height, board, size)
 
 
-def _free_place(board: Board, x: int, y: int, size: int) -> tuple[int, int]:
+def _color_of(table: Table, member: CastMember) -> Color:
+    """A character has their seat's, which is the same on every board."""
+    place = list(table.seats).index(member.seat) if member.seat else 0
+    return _COLORS.get(member.kind, _SEAT_COLORS[place % len(_SEAT_COLORS)])
+
+
+def _free_place(board: Board, x: int, y: int, size: int, roomy: bool) -> tuple[int, int]:
     """The nearest place with nothing on it, so that new tokens don't pile up."""
     square = max(1, board.width // (board.columns or COLUMNS_WITHOUT_A_GRID))
-    steps = [(across, down) for across in range(-4, 5) for down in range(-4, 5)]
+    wide, tall = (3, 2) if roomy else (1, 1)  # room for the name under each
+    steps = [(across * wide, down * tall) for across in range(-4, 5) for down in range(-4, 5)]
     for across, down in sorted(steps, key=lambda step: step[0] ** 2 + step[1] ** 2):
         left, top = max(0, x + across * square), max(0, y + down * square)
         left, top = _settled(board, left, top, size)
@@ -144,7 +152,7 @@ class PlaceToken(BoardCommand, frozen=True, tag="place_token"):
         if len((board if turn.is_gm else in_sight(board)).tokens) >= MOST_TOKENS:
             raise Refusal(f"This board already has {MOST_TOKENS} tokens. Take one off first.")
         if self.member:
-            name, color = "", _COLORS[turn.require_control(self.member).kind]
+            name, color = "", _color_of(turn.table, turn.require_control(self.member))
         else:
             name, color = required(self.name, "A token needs a name."), Color.ORANGE
         # A token in sight must not step round a hidden one, which would give that away.
@@ -153,6 +161,7 @@ class PlaceToken(BoardCommand, frozen=True, tag="place_token"):
             board.width // 2 if self.x is None else self.x,
             board.height // 2 if self.y is None else self.y,
             self.size,
+            roomy=self.x is None and self.y is None,
         )
         seat = None if turn.is_gm or self.member else turn.seat
         token = Token(name, self.member or None, seat, x, y, self.size, self.color or color, secret)

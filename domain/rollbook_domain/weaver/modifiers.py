@@ -1,6 +1,7 @@
 """Forward and ongoing modifiers: who holds them, where they apply and when they end."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
@@ -241,20 +242,20 @@ class RemoveModifier(WeaverOnly, frozen=True, tag="remove_modifier"):
     """Take a modifier away."""
 
     member: Id
-    id: Id
+    modifier: Id
 
     def decide(self, turn: Play) -> None:
-        modifier = member_named(turn.game, self.member).modifiers.get(self.id)
+        modifier = member_named(turn.game, self.member).modifiers.get(self.modifier)
         if modifier is None:
             raise Refusal(f"{turn.name(self.member)} holds no such modifier.")
-        turn.emit(ModifierEnded(self.member, self.id, modifier.source, "removed"))
+        turn.emit(ModifierEnded(self.member, self.modifier, modifier.source, "removed"))
 
 
 def _menus(member: str, modifiers: dict[str, HeldModifier]) -> list[Menu]:
     add = GrantModifier.offer("Add a modifier", group="weaver", member=member)
+    remove = partial(RemoveModifier.offer, "Remove", instant=True, member=member)
     return [Menu(member, THE_GM, (add,))] + [
-        Menu(key, THE_GM, (RemoveModifier.offer("Remove", instant=True, member=member, id=key),))
-        for key in modifiers
+        Menu(key, THE_GM, (remove(modifier=key),)) for key in modifiers
     ]
 
 

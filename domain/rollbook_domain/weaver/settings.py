@@ -49,6 +49,15 @@ def _written(value: object) -> str:
     return str(value)
 
 
+def unusual(settings: WeaverSettings) -> dict[str, str]:
+    """The settings that differ from the defaults, in words."""
+    return {
+        label: _written(getattr(settings, key))
+        for key, (label, _, _) in SETTINGS.items()
+        if getattr(settings, key) != getattr(WeaverSettings(), key)
+    }
+
+
 def _typed(setting: str, value: bool | int | str) -> bool | int | tuple[int | PathStep, ...]:
     label, least, most = SETTINGS[setting]
     kind, words = type(getattr(WeaverSettings(), setting)), re.findall(r"[^\s,;]+", str(value))

@@ -20,6 +20,7 @@ from rollbook_domain.weaver.kit import is_skilled, overload, slots
 from rollbook_domain.weaver.modifiers import describe, modifiers_of
 from rollbook_domain.weaver.retcon import RETCON_TOTAL
 from rollbook_domain.weaver.retirement import FATES
+from rollbook_domain.weaver.settings import unusual
 from rollbook_domain.weaver.state import (
     Adversary,
     Combatant,
@@ -139,6 +140,7 @@ class MoveCard(Struct, frozen=True):
 
 class WeaverView(Struct, frozen=True, kw_only=True):
     settings: WeaverSettings
+    house_rules: dict[str, str]
     moves: dict[str, MoveCard]
     characters: dict[str, HeroSheet]
     retired: dict[str, str]
@@ -304,6 +306,7 @@ def view_game(look: Look[Weaver], is_gm: bool) -> WeaverView:
     game, cast, memo = look.game, look.table.cast, look.memo
     return WeaverView(
         settings=game.settings,
+        house_rules=memo(unusual, game.settings),
         moves=memo(_cards, game.moves),
         characters={
             key: memo(_sheet, hero, game.settings, game.moves, cast)

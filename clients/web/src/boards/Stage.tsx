@@ -7,6 +7,7 @@ import { useTable } from "../table/table";
 import { type Point, wholeOf } from "./camera";
 import { type Hand, squareOf } from "./hand";
 import { Pings, Tokens } from "./Pieces";
+import { Pen } from "./pen";
 import { pathOf } from "./strokes";
 
 const ARROWS: Record<string, Point> = {
@@ -16,6 +17,7 @@ const ARROWS: Record<string, Point> = {
   ArrowDown: { x: 0, y: 1 },
 };
 const PAN_PX = 60;
+const NIB_PX = 7;
 export const ZOOM_STEP = 1.4;
 
 function useImage(image: string | null): { url?: string; problem?: string } {
@@ -73,6 +75,7 @@ function Drawing({ hand, board }: { hand: Hand; board: Board }) {
 export function Stage({ hand, board }: { hand: Hand; board: Board }) {
   const frame = useRef<HTMLDivElement>(null);
   const help = useId();
+  const pen = useMemo(() => new Pen(hand), [hand]);
   const { url, problem } = useImage(board.image);
   useLayoutEffect(() => {
     const element = frame.current as HTMLElement;
@@ -98,7 +101,11 @@ export function Stage({ hand, board }: { hand: Hand; board: Board }) {
   function press(event: KeyboardEvent) {
     const [arrow, token, key] = [ARROWS[event.key], tokenOf(event), event.key.toLowerCase()];
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    if (arrow && hand.holds(token)) hand.nudge(token, arrow);
+    const writes = hand.acts && hand.tool.value !== "move" && !token;
+    if (arrow && writes) pen.step(arrow);
+    else if (writes && (key === "enter" || key === " ")) pen.toggle();
+    else if (key === "escape" && pen.isDown.value) pen.lift(true);
+    else if (arrow && hand.holds(token)) hand.nudge(token, arrow);
     else if (arrow) hand.pan({ x: arrow.x * PAN_PX, y: arrow.y * PAN_PX });
     else if (key === "+" || key === "=") hand.zoom(ZOOM_STEP);
     else if (key === "-") hand.zoom(1 / ZOOM_STEP);
@@ -113,6 +120,7 @@ export function Stage({ hand, board }: { hand: Hand; board: Board }) {
   const [camera, { width, height }, scale] = [hand.camera.value, hand.stage.value, hand.scale];
   const shift = `${width / 2 - camera.x * scale} ${height / 2 - camera.y * scale}`;
   const grid = useMemo(() => board.columns > 0 && gridOf(board), [board.columns]);
+  const nib = pen.place.value;
   return (
     <div
       ref={frame}
@@ -123,8 +131,10 @@ export function Stage({ hand, board }: { hand: Hand; board: Board }) {
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard pans and zooms it
       tabIndex={0}
       onKeyDown={press}
+      onBlur={() => pen.putAway()}
       onPointerDown={(event) => {
         if (event.button > 1) return;
+        pen.putAway();
         if (event.isPrimary) hand.reset();
         frame.current?.setPointerCapture(event.pointerId);
         hand.down(event.pointerId, placeOf(event), tokenOf(event), event.button === 1);
@@ -157,12 +167,21 @@ export function Stage({ hand, board }: { hand: Hand; board: Board }) {
           <Drawing hand={hand} board={board} />
           <Tokens hand={hand} board={board} scale={scale} />
           <Pings board={hand.id} scale={scale} />
+          {nib && (
+            <circle
+              class={`nib ink-${hand.color.value}${pen.isDown.value ? " down" : ""}`}
+              cx={nib.x}
+              cy={nib.y}
+              r={NIB_PX / scale}
+            />
+          )}
         </g>
       </svg>
       <Problem text={problem} />
       <p id={help} class="unseen">
         Arrow keys pan, plus and minus zoom, and P pings. Tab to a token to move it with the arrow
-        keys, and press Enter for its buttons.
+        keys, and press Enter for its buttons. With Draw, Erase or Ping, arrow keys move a pen, and
+        Enter uses it. To end a line, press Enter again.
       </p>
     </div>
   );

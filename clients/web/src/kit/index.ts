@@ -8,6 +8,7 @@ export { Card, Cards, Empty, Stat, Tag } from "./Card";
 export { Clock, ClockFace } from "./Clock";
 export { Dialog } from "./Dialog";
 export { Dice, Die } from "./Dice";
+export { HouseRules } from "./HouseRules";
 export { Icon, type IconName } from "./Icon";
 export { Boxes, Dots } from "./Marks";
 export { More, OfferButton, Offers, offerOf, offersOf, Take } from "./Offers";

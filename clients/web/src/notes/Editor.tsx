@@ -19,6 +19,8 @@ export interface EditorProps {
   labels: Record<string, string>;
   /** What is being edited, as it stands now; nothing for something new. */
   current?: { revision: number };
+  /** If what was being edited has been taken away: the command that makes a new one. */
+  instead?: Command;
   /** Who sees something new, unless its writer chooses otherwise. */
   audience?: string;
   onClose(): void;
@@ -27,7 +29,8 @@ export interface EditorProps {
 type Unsaved = Record<string, string | number>;
 
 /** What is typed survives a reload, and is never saved over a change that its writer hasn't seen. */
-export function Editor({ title, command, labels, current, audience, onClose }: EditorProps) {
+export function Editor(props: EditorProps) {
+  const { title, command, labels, current, instead, audience, onClose } = props;
   const table = useTable();
   const isGm = useView().you.role === "gm";
   const { busy, problem, run } = useWork();
@@ -52,7 +55,12 @@ export function Editor({ title, command, labels, current, audience, onClose }: E
     onClose();
   }
   async function save(over?: { revision: number }) {
-    await table.perform({ ...command, ...unsaved, ...(over && { revision: over.revision }) });
+    const { revision: _, ...written } = unsaved;
+    await table.perform(
+      instead
+        ? { ...instead, ...(isGm && { audience: "gm" }), ...written }
+        : { ...command, ...unsaved, ...(over && { revision: over.revision }) },
+    );
     discard();
   }
 
@@ -63,6 +71,7 @@ export function Editor({ title, command, labels, current, audience, onClose }: E
       onSubmit={() => run(() => save())}
       footer={
         <>
+          {instead && <p class="hint">This has been taken away meanwhile.</p>}
           <Problem text={overtaken ? "Someone else has changed this meanwhile." : problem} />
           <div class="offers">
             <button type="button" class="button" onClick={discard}>
@@ -79,7 +88,7 @@ export function Editor({ title, command, labels, current, audience, onClose }: E
               </button>
             ) : (
               <button type="submit" class="button primary" aria-disabled={busy}>
-                Save
+                {instead ? "Save as new" : "Save"}
               </button>
             )}
           </div>
@@ -106,7 +115,10 @@ export function Editor({ title, command, labels, current, audience, onClose }: E
       })}
       <small class="hint">You can write **bold**, *italic*, - lists, # headings and links.</small>
       {!current && isGm && (
-        <WhoSees value={String(unsaved.audience)} onChange={(to) => change({ audience: to })} />
+        <WhoSees
+          value={String(unsaved.audience ?? "gm")}
+          onChange={(to) => change({ audience: to })}
+        />
       )}
       {overtaken && (
         <section class="their-version" aria-label="Their version">

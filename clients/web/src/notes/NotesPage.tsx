@@ -1,11 +1,11 @@
-import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useState } from "preact/hooks";
 import { Card, Cards, Empty, Tag } from "../kit/Card";
 import { Icon, IconButton } from "../kit/Icon";
 import { More, offersOf } from "../kit/Offers";
 import { Seal } from "../kit/Party";
 import { Markdown } from "../markdown/Markdown";
-import type { Offer } from "../protocol";
+import type { Command, Offer } from "../protocol";
 import { useView } from "../table/table";
 import { Editor, type EditorProps } from "./Editor";
 import "./notes.css";
@@ -13,31 +13,19 @@ import "./notes.css";
 const NOTE = { title: "Title", text: "Text" };
 const NPC = { name: "Name", description: "What the table knows", gm_notes: "The GM's notes" };
 
-type Subject = Pick<EditorProps, "labels" | "current" | "audience">;
-
-/** A button that opens the editor on an offer: a pencil if it has a `name` to edit. */
-function Write({ offer, name, ...subject }: Subject & { offer?: Offer; name?: string }) {
-  const [open, setOpen] = useState(false);
-  if (!offer) return null;
-  const { revision: _, ...command } = offer.command;
-  const title = name ? `Edit ${name}` : offer.label;
-  return (
-    <>
-      {name ? (
-        <IconButton icon="pencil" label={title} onClick={() => setOpen(true)} />
-      ) : (
-        <button type="button" class="button small" onClick={() => setOpen(true)}>
-          <Icon name="plus" /> {title}
-        </button>
-      )}
-      {open && (
-        <Editor title={title} command={command} onClose={() => setOpen(false)} {...subject} />
-      )}
-    </>
-  );
+interface Writing {
+  title: string;
+  command: Command;
+  id?: string;
 }
 
-interface LeafProps extends Subject {
+const Write = createContext((_: Writing) => {});
+
+function withoutRevision({ command: { revision: _, ...command } }: Offer): Command {
+  return command;
+}
+
+interface LeafProps {
   id: string;
   name: string;
   secret: boolean;
@@ -45,8 +33,10 @@ interface LeafProps extends Subject {
   children: ComponentChildren;
 }
 
-function Leaf({ id, name, secret, seal, children, ...subject }: LeafProps) {
+function Leaf({ id, name, secret, seal, children }: LeafProps) {
   const [edit] = offersOf(useView(), id, "edit");
+  const write = useContext(Write);
+  const title = `Edit ${name}`;
   return (
     <Card
       class={`leaf ${secret ? "secret" : ""}`}
@@ -59,7 +49,13 @@ function Leaf({ id, name, secret, seal, children, ...subject }: LeafProps) {
       aside={
         <>
           {secret && <Tag tone="secret">GM only</Tag>}
-          <Write offer={edit} name={name} {...subject} />
+          {edit && (
+            <IconButton
+              icon="pencil"
+              label={title}
+              onClick={() => write({ title, command: withoutRevision(edit), id })}
+            />
+          )}
           <More about={id} group="manage" name={name} />
         </>
       }
@@ -69,15 +65,44 @@ function Leaf({ id, name, secret, seal, children, ...subject }: LeafProps) {
   );
 }
 
-function Shelf(props: { title: string; adding: ComponentChildren; children: ComponentChildren }) {
+interface ShelfProps extends Pick<EditorProps, "labels" | "audience"> {
+  title: string;
+  of: "notes" | "npcs";
+  children: ComponentChildren;
+}
+
+/** It holds the editor, which must stay open even if what is being edited is taken away. */
+function Shelf({ title, of, children, ...asked }: ShelfProps) {
+  const view = useView();
+  const [writing, write] = useState<Writing>();
+  const [add] = offersOf(view, of);
+  const current = writing?.id ? view[of][writing.id] : undefined;
   return (
-    <>
+    <Write.Provider value={write}>
       <div class="row spread shelf">
-        <h2>{props.title}</h2>
-        {props.adding}
+        <h2>{title}</h2>
+        {add && (
+          <button
+            type="button"
+            class="button small"
+            onClick={() => write({ title: add.label, command: add.command })}
+          >
+            <Icon name="plus" /> {add.label}
+          </button>
+        )}
       </div>
-      {props.children}
-    </>
+      {children}
+      {writing && (
+        <Editor
+          title={writing.title}
+          command={writing.command}
+          current={current}
+          instead={writing.id && !current ? add?.command : undefined}
+          onClose={() => write(undefined)}
+          {...asked}
+        />
+      )}
+    </Write.Provider>
   );
 }
 
@@ -86,25 +111,19 @@ function Notes({ secretOnly }: { secretOnly?: boolean }) {
   const notes = Object.entries(view.notes)
     .filter(([, note]) => note.secret || !secretOnly)
     .sort(([, a], [, b]) => a.title.localeCompare(b.title, undefined, { numeric: true }));
-  const [add] = offersOf(view, "notes");
   return (
     <Shelf
       title={secretOnly ? "Secret notes" : "Notes"}
-      adding={<Write offer={add} labels={NOTE} audience={secretOnly ? "gm" : "table"} />}
+      of="notes"
+      labels={NOTE}
+      audience={secretOnly ? "gm" : "table"}
     >
       {!notes.length && !secretOnly && (
         <Empty>Clues, debts and plans. Everyone at the table can write here.</Empty>
       )}
       <Cards>
         {notes.map(([id, note]) => (
-          <Leaf
-            key={id}
-            id={id}
-            name={note.title}
-            secret={note.secret}
-            labels={NOTE}
-            current={note}
-          >
+          <Leaf key={id} id={id} name={note.title} secret={note.secret}>
             <Markdown text={note.text} />
           </Leaf>
         ))}
@@ -117,19 +136,11 @@ function Npcs() {
   const view = useView();
   const npcs = Object.entries(view.npcs).sort(([, a], [, b]) => a.name.localeCompare(b.name));
   return (
-    <Shelf title="People" adding={<Write offer={offersOf(view, "npcs")[0]} labels={NPC} />}>
+    <Shelf title="People" of="npcs" labels={NPC}>
       {!npcs.length && <Empty>The people whom the story meets will be here.</Empty>}
       <Cards>
         {npcs.map(([id, npc]) => (
-          <Leaf
-            key={id}
-            id={id}
-            name={npc.name}
-            secret={npc.secret}
-            seal
-            labels={NPC}
-            current={npc}
-          >
+          <Leaf key={id} id={id} name={npc.name} secret={npc.secret} seal>
             <Markdown text={npc.description} />
             {npc.gm_notes && (
               <div class="line private">

@@ -1,9 +1,10 @@
-import { Card, Offers, Party, Tag, titled, useTable } from "../kit";
+import { Card, HouseRules, Offers, Party, Tag, titled, useTable } from "../kit";
 import { AnotherRebel } from "./Recruiting";
 import { callingOf, inPlay, opened, type SheetProps, useRebels } from "./sheets";
 import { Actions, Conditions, Figure, Harm, Hearts } from "./Tracks";
 
 export function CrewPage() {
+  const { game } = useRebels();
   return (
     <>
       <Crew />
@@ -12,6 +13,7 @@ export function CrewPage() {
         <AnotherRebel />
       </div>
       <Fallen />
+      <HouseRules rules={game.house_rules} />
     </>
   );
 }

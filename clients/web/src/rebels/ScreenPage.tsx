@@ -19,12 +19,12 @@ export function ScreenPage() {
       <Crew />
       <Fallen />
       <SecretNotes />
-      <HouseRules />
+      <Settings />
     </>
   );
 }
 
-function HouseRules() {
+function Settings() {
   const view = useRebels();
   const settings: Record<string, unknown> = { ...view.game.settings };
   const offers = offersOf(view, "house_rules");

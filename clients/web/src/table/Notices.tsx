@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useFresh } from "../kit/hooks";
 import { IconButton } from "../kit/Icon";
 import type { Passage } from "../protocol";
@@ -8,6 +8,7 @@ import { useTable, useView } from "./table";
 const NOTICE_MS = 10_000;
 const GLIMPSE_MS = 5000;
 const OWN_ROLL_MS = 8000;
+const IN_THE_WAY_MS = 1800;
 // What is announced while a dialog is still closing goes unheard.
 const ANNOUNCE_AFTER_MS = 250;
 const MOST_ANNOUNCED = 5;
@@ -70,6 +71,30 @@ function useGlimpse(milliseconds: number, wanted: (passage: Passage) => boolean)
   return useFresh(kept, milliseconds) ? kept : null;
 }
 
+function coversAPrompt(glimpse: Element): boolean {
+  const { top, bottom } = glimpse.getBoundingClientRect();
+  return [...document.querySelectorAll(".prompt button")].some((button) => {
+    const box = button.getBoundingClientRect();
+    return box.bottom > top && box.top < bottom;
+  });
+}
+
+/** It gives way to a choice that is waiting: at once, or when one's own dice have been seen. */
+function Glimpse({ passage, own }: { passage: Passage; own: boolean }) {
+  const ref = useRef<HTMLOListElement>(null);
+  useView(); // a new prompt may come to lie under it
+  const [gone, setGone] = useState(false);
+  const seen = !useFresh(passage, IN_THE_WAY_MS);
+  useLayoutEffect(() => {
+    if (ref.current && (seen || !own) && coversAPrompt(ref.current)) setGone(true);
+  });
+  return gone ? null : (
+    <ol ref={ref} class="glimpse" inert>
+      <PassageView passage={passage} />
+    </ol>
+  );
+}
+
 /** Refusals, trouble at the server and, where the feed is out of sight, a glimpse of what happened. */
 export function Notices() {
   const table = useTable();
@@ -92,12 +117,7 @@ export function Notices() {
   return (
     <div class="notices">
       {[heard, rolled].map(
-        (passage) =>
-          passage && (
-            <ol key={passage.seq} class="glimpse" inert>
-              <PassageView passage={passage} />
-            </ol>
-          ),
+        (passage) => passage && <Glimpse key={passage.seq} passage={passage} own={own(passage)} />,
       )}
       {trouble && (
         <p class="notice" role="alert">

@@ -1,12 +1,12 @@
 import type { View } from "../generated/weaver";
-import { type Game, type Page, SecretNotes } from "../kit";
+import { type Game, HouseRules, type Page, SecretNotes } from "../kit";
 import { LatestRolls } from "./LatestRolls";
 import { PlayPage, SheetPage } from "./Playing";
 import { RulesPage } from "./RulesPage";
 import { ScenePage } from "./ScenePage";
 import "./weaver.css";
 
-function pages({ you }: View): Page[] {
+function pages({ you, game }: View): Page[] {
   const moves: Page = { id: "moves", title: "Moves", icon: "dice", body: <PlayPage /> };
   const sheet: Page = { id: "sheet", title: "Sheet", icon: "sheet", body: <SheetPage /> };
   const scene: Page = {
@@ -17,6 +17,7 @@ function pages({ you }: View): Page[] {
       <>
         <ScenePage />
         <SecretNotes />
+        {you.role !== "gm" && <HouseRules rules={game.house_rules} />}
       </>
     ),
   };

@@ -55,9 +55,7 @@ class DowntimeRolled(PoolRolled, frozen=True, tag="downtime_rolled"):
         return self.staked(f"Downtime: {self.name}", {**terms}, notes)
 
     def narrate(self, name: Names) -> Line:
-        return self.line(
-            f"Work on {name(self.project)} by {name(self.pool.who)}: {self.band.told}."
-        )
+        return self.line(f"{name(self.pool.who)}'s work on {name(self.project)}: {self.band.told}.")
 
 
 def _hindrance(project: Project, worker: str, rebels: dict[str, Rebel]) -> str | None:

@@ -40,7 +40,7 @@ ARCHETYPES = {
     Calling.CLERIC: Archetype(
         "Sister Ondine",
         "A believer who borrows a Power's might",
-        ("stubborn", "bigmouth"),
+        ("stubborn", "obsessed"),
         "invoke banter command scan smash tinker finesse trick sneak",
         ("Mace", "Battered shield", "Book of hours"),
         "wounds",
