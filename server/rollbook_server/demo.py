@@ -7,7 +7,7 @@ from rollbook_domain.ledger.rehearsal import DAY, DEMO_DAYS, Rehearsal
 from rollbook_domain.rulebooks import RULEBOOKS
 from rollbook_server.keyring import token_digest
 from rollbook_server.live.hub import Hub
-from rollbook_server.live.room import now
+from rollbook_server.live.node import now
 from rollbook_server.live.seating import FIRST_GM
 from rollbook_server.stores.store import Bearer, Row, save_token
 

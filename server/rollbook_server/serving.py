@@ -20,7 +20,7 @@ from rollbook_server.demo import add_demos
 from rollbook_server.errors import CannotStart
 from rollbook_server.installation import open_hub, sole_use
 from rollbook_server.live.hub import Hub
-from rollbook_server.live.room import now
+from rollbook_server.live.node import now
 from rollbook_server.operating import metrics
 from rollbook_server.stores import sqlite_path
 from rollbook_server.stores.sqlite import SqliteStore

@@ -15,7 +15,7 @@ from rollbook_server.installation import open_hub
 from rollbook_server.live import company
 from rollbook_server.live.news import Committed, Present, encode_news
 from rollbook_server.live.outbox import Outbox
-from rollbook_server.live.room import MOST_HEARD
+from rollbook_server.live.replica import MOST_HEARD
 from rollbook_server.live.seating import start_campaign
 from rollbook_server.stores.store import Bearer
 from tests.support.services import eventually

@@ -23,7 +23,8 @@ from rollbook_server.errors import Unavailable
 from rollbook_server.keyring import new_campaign_id, new_token, token_digest
 from rollbook_server.live.history import History
 from rollbook_server.live.hub import Hub, is_campaign_id
-from rollbook_server.live.room import Room, now
+from rollbook_server.live.node import now
+from rollbook_server.live.room import Room
 from rollbook_server.live.seating import FIRST_GM, renew_secrets
 from rollbook_server.stores.store import Bearer, Row, save_token
 

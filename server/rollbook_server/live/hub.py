@@ -18,7 +18,8 @@ from rollbook_server.errors import Unauthorized, Unavailable
 from rollbook_server.keyring import Keyring, token_digest
 from rollbook_server.limits import Limits
 from rollbook_server.live.history import History
-from rollbook_server.live.room import Node, Room
+from rollbook_server.live.node import Node
+from rollbook_server.live.room import Room
 from rollbook_server.operating import metrics
 from rollbook_server.stores.store import Bearer, Store
 

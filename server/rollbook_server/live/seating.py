@@ -15,7 +15,8 @@ from rollbook_domain.table.seats import RenewLink, SeatTaken, TakeSeat
 from rollbook_server.errors import Unauthorized, Unavailable
 from rollbook_server.keyring import command_key, new_campaign_id, new_token, token_digest
 from rollbook_server.live.hub import Hub
-from rollbook_server.live.room import AlreadyStored, Also, Room, now
+from rollbook_server.live.node import now
+from rollbook_server.live.room import AlreadyStored, Also, Room
 from rollbook_server.stores.store import Bearer, save_token
 
 FIRST_GM = "s1"

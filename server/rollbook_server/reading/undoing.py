@@ -11,7 +11,8 @@ from rollbook_domain.ledger.scribe import Scribe, order_for
 from rollbook_domain.ledger.undo import Undo
 from rollbook_domain.ledger.views import Views
 from rollbook_domain.ledger.wire import UndoPreview
-from rollbook_server.live.room import Room, now
+from rollbook_server.live.node import now
+from rollbook_server.live.room import Room
 
 MOST_TOLD = 100
 

@@ -15,7 +15,8 @@ from rollbook_domain.ledger.citing import Citing
 from rollbook_domain.ledger.drafts import Preview
 from rollbook_domain.ledger.entries import check_body
 from rollbook_server.live import commands
-from rollbook_server.live.room import Room, now
+from rollbook_server.live.node import now
+from rollbook_server.live.room import Room
 from rollbook_server.web import exchange
 from rollbook_server.web.exchange import answer, body_of, hub_of
 

@@ -13,7 +13,8 @@ from rollbook_domain.ledger.wire import WebhookFailure
 from rollbook_domain.table.sessions import SessionEnded
 from rollbook_server.errors import TooFast
 from rollbook_server.live.hub import Hub
-from rollbook_server.live.room import Room, now
+from rollbook_server.live.node import now
+from rollbook_server.live.room import Room
 from rollbook_server.reading.sessions import recap_of
 from rollbook_server.webhooks import saved, wording
 from rollbook_server.webhooks.allowing import Allowed
