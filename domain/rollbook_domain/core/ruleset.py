@@ -14,8 +14,7 @@ from rollbook_domain.core.state import Table
 from rollbook_domain.core.turn import Reaction, Turn
 
 
-@dataclass(frozen=True, slots=True)
-class Look(Generic[G]):
+class Look(Struct, Generic[G], frozen=True):
     """The state, for building views. It is looked at once for all seats."""
 
     table: Table

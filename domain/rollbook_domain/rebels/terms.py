@@ -6,7 +6,7 @@ from typing import Self
 
 
 class Word(StrEnum):
-    @property
+    @cached_property
     def label(self) -> str:
         return self.replace("_", " ").capitalize()
 
@@ -20,6 +20,8 @@ class Scale(Word):
 
     def shifted(self, steps: int) -> Self:
         """So many steps along, stopping at either end."""
+        if not steps:
+            return self
         members = list(type(self))
         return members[max(0, min(len(members) - 1, self.rank + steps))]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
@@ -64,9 +65,13 @@ def too_large(most: int) -> TooLarge:
     return TooLarge(f"That is too large: the limit is {most // 1024:,} KiB.")
 
 
+# For a union, making the decoder takes far longer than using it.
+_decoder = cache(msgspec.json.Decoder)
+
+
 def decode(data: bytes, kind: type[T] | Any) -> T:
     try:
-        decoded: T = msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=kind)
+        decoded: T = _decoder(kind).decode(data.removeprefix(b"\xef\xbb\xbf"))
     except msgspec.ValidationError as error:
         raise Malformed(f"{str(error)[:300]}.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:

@@ -113,6 +113,8 @@ def check_spell(sheet: Rebel, action: Action, tier: int, settings: Settings) -> 
 
 def highest_spell(sheet: Rebel, settings: Settings) -> int:
     """The highest tier that they could cast now, or 0."""
+    if all(item.kind is not ItemKind.IMPLEMENT for item in sheet.items.values()):
+        return 0
     for tier in (HIGHEST_SPELL, 1):
         try:
             implement_for(sheet, tier, settings)

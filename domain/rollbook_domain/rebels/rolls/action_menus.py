@@ -7,7 +7,7 @@ from rollbook_domain.core.offers import THE_GM, Menu, Offer, Prompt
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.core.ruleset import Feature, Look
 from rollbook_domain.rebels.goods.magic import highest_spell
-from rollbook_domain.rebels.pending import Declaration, Due, Ruling
+from rollbook_domain.rebels.pending import Declaration, Ruling
 from rollbook_domain.rebels.rolls.actions import RollAction, TakeAction
 from rollbook_domain.rebels.rolls.declaring import (
     DeclareAction,
@@ -20,14 +20,12 @@ from rollbook_domain.rebels.rolls.planning import ActionRoll, plan
 from rollbook_domain.rebels.rolls.progress import targets
 from rollbook_domain.rebels.rolls.teamwork import (
     Assist,
-    GrantReroll,
     JoinTeamUp,
     free_to_help,
     takes_a_team,
 )
 from rollbook_domain.rebels.state import Rebels
 from rollbook_domain.rebels.terms import Action, Position
-from rollbook_domain.rebels.things import Perk
 
 
 def _offers(look: Look[Rebels]) -> Iterator[Prompt | Menu]:
@@ -40,9 +38,6 @@ def _offers(look: Look[Rebels]) -> Iterator[Prompt | Menu]:
             yield from look.memo(_action_menus, rebel, standing, asks_tier)
     for rebel, declaration in game.declared.items():
         yield from _declared(look, rebel, declaration)
-    for key, due in game.dues.items():
-        if due.retry and due.target in game.active and due.target not in game.declared:
-            yield from _rerolls(look, key, due)
 
 
 def _under_way(declaration: Declaration | None) -> bool:
@@ -150,13 +145,6 @@ def _help(name: str, leader: str, declaration: Declaration, rebel: str = "") -> 
     assist = Assist.offer(f"{name} assists", note="+effect, shared risk", instant=at_once, **given)
     join = JoinTeamUp.offer(f"{name} teams up", note="Best roll counts", instant=at_once, **given)
     return (assist, join) if takes_a_team(declaration) else (assist,)
-
-
-def _rerolls(look: Look[Rebels], key: str, due: Due) -> Iterator[Menu]:
-    for ally, sheet in look.game.active.items():
-        if ally != due.target and sheet.with_perk(Perk.REROLL):
-            label = f"{look.table.cast[ally].name} grants a reroll"
-            yield Menu(key, ally, (GrantReroll.offer(label, instant=True, rebel=ally, due=key),))
 
 
 FEATURE = Feature(offers=_offers)

@@ -1,12 +1,15 @@
 """Helping with another's roll: assists, team-ups and rerolls."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
 from rollbook_domain.core.forms import Form, Option
 from rollbook_domain.core.maps import amend, put
 from rollbook_domain.core.messages import Command
+from rollbook_domain.core.offers import Menu
 from rollbook_domain.core.refusals import Refusal
-from rollbook_domain.core.ruleset import Feature
+from rollbook_domain.core.ruleset import Feature, Look
 from rollbook_domain.core.story import Names
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Id
@@ -128,6 +131,19 @@ class GrantReroll(Command[Rebels], frozen=True, tag="grant_reroll"):
         turn.emit(RerollGranted(due.target, self.rebel, due.retry))
 
 
+def _rerolls(look: Look[Rebels]) -> Iterator[Menu]:
+    game = look.game
+    for key, due in game.dues.items():
+        if due.retry and due.target in game.active and due.target not in game.declared:
+            for ally, sheet in game.active.items():
+                if ally != due.target and sheet.with_perk(Perk.REROLL):
+                    label = f"{look.table.cast[ally].name} grants a reroll"
+                    grant = GrantReroll.offer(label, instant=True, rebel=ally, due=key)
+                    yield Menu(key, ally, (grant,))
+
+
 FEATURE = Feature(
-    commands=[Assist, JoinTeamUp, GrantReroll], events=[Assisted, TeamUpJoined, RerollGranted]
+    commands=[Assist, JoinTeamUp, GrantReroll],
+    events=[Assisted, TeamUpJoined, RerollGranted],
+    offers=_rerolls,
 )
