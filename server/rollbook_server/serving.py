@@ -79,7 +79,7 @@ def _tune_the_interpreter() -> None:
     sys.setswitchinterval(0.0002)
     # Play makes much garbage and few cycles, and what is loaded by now lives for good.
     gc.freeze()
-    gc.set_threshold(5_000, 10, 100)
+    gc.set_threshold(30_000, 10, 100)
 
 
 def uvicorn_settings(app: ASGIApp) -> uvicorn.Config:

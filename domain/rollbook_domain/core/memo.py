@@ -14,6 +14,10 @@ class Memo:
         self._earlier: dict[tuple[Any, ...], tuple[Any, Any]] = earlier._used if earlier else {}
         self._used: dict[tuple[Any, ...], tuple[Any, Any]] = {}
 
+    def forget_earlier(self) -> None:
+        """Once the building is done."""
+        self._earlier = self._used
+
     def __call__(self, build: Callable[[*Args], R], *args: *Args) -> R:
         """`build(*args)`. It must read nothing but its arguments, and return no generator."""
         key = (build, *map(id, args))

@@ -48,6 +48,8 @@ class Ruleset(Generic[G]):
     view_type: type[Struct]
     # The name of one of the game's own things, such as a faction, for narration.
     name_of: Callable[[G, str], str | None]
+    # The field of the state that holds the characters' sheets by id, if one does.
+    sheets: str = ""
     # Fields of the view that only follow the play of the moment, which a recap leaves out.
     fleeting: tuple[str, ...] = ()
     demo: Demo[G] | None = None

@@ -89,7 +89,8 @@ class Telling:
         knows = knows and (bool(record.entry.parts[1].body) or not record.events)
         if not lines and not (knows and record.entry.parts[1].body):
             lines = [self._unheard(erased=knows)]
-        strikes = restores = frozenset[int]()
+        strikes: frozenset[int] = frozenset()
+        restores = strikes
         if self._before.struck is not self._after.struck and record.find(Undone):
             strikes = self._after.struck - self._before.struck
             restores = self._before.struck - self._after.struck

@@ -2,20 +2,25 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import compress, count, zip_longest
+from operator import not_
 from typing import Any
 
 from rollbook_domain.core.offers import ANYONE, THE_GM, Menu, Offer, Prompt
 from rollbook_domain.core.ruleset import Look
 from rollbook_domain.core.state import Role, Table
-from rollbook_domain.ledger.derived import Derived
+from rollbook_domain.ledger.derived import Derived, StandIn
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
 
 Offers = dict[str, tuple[Offer, ...]]
+_Offerer = Callable[[Look[Any]], Iterable[Prompt | Menu]]
 _Sorted = tuple[list[Prompt], list[Menu]]
 
+_PROMPTS = ""  # a subject like those of menus, none of which is empty
 
-def _sorted(offers: Callable[[Look[Any]], Iterable[Prompt | Menu]], look: Look[Any]) -> _Sorted:
+
+def _sorted(offers: _Offerer, look: Look[Any]) -> _Sorted:
     prompts: list[Prompt] = []
     menus: list[Menu] = []
     for item in offers(look):
@@ -26,6 +31,20 @@ def _sorted(offers: Callable[[Look[Any]], Iterable[Prompt | Menu]], look: Look[A
     return prompts, menus
 
 
+def _subjects(found: _Sorted) -> set[str]:
+    prompts, menus = found
+    return {menu.about for menu in menus} | ({_PROMPTS} if prompts else set())
+
+
+def _differences(old: _Sorted, new: _Sorted) -> list[str]:
+    """What the menus that differ are about."""
+    subjects = [_PROMPTS] * (old[0] != new[0])
+    for was, now in zip_longest(old[1], new[1]):
+        if was != now:
+            subjects += [menu.about for menu in (was, now) if menu is not None]
+    return subjects
+
+
 class Offering:
     """Given the one for an earlier state, it redoes only what the `changed` fields touch."""
 
@@ -33,40 +52,69 @@ class Offering:
         self, rulebook: Rulebook, state: State, earlier: "Offering | None", changed: set[str]
     ) -> None:
         self._table: Table = state.table
-        self._features: list[Derived[_Sorted]] = list(earlier._features) if earlier else []
         self._seats: dict[str, Offers] = {}
         self._earlier_seats: dict[str, Offers] = {}
         self._redone: set[str] = set()  # what the menus that changed are about
         self._redone_menus: list[Menu] = []
-        self.prompts: tuple[Prompt, ...] = earlier.prompts if earlier else ()
+        self._stand_in: StandIn = StandIn(
+            state, rulebook.ruleset.sheets, earlier._stand_in if earlier else None
+        )
+        self._features: list[Derived[_Sorted]]
+        self._reads: list[frozenset[str]]
+        self._sources: dict[str, tuple[int, ...]]  # the features with something on each subject
+        self.prompts: tuple[Prompt, ...]
         if earlier is None:
-            self._features = [Derived(partial(_sorted, o), state, None) for o in rulebook.offerers]
-        if earlier is None or self._redo(rulebook, state, changed):
-            self.prompts = tuple([p for feature in self._features for p in feature.value[0]])
-        if earlier is not None and changed.isdisjoint(("seats", "cast")):
+            self._features = [self._derive(offers, None) for offers in rulebook.offerers]
+            self._reads = [feature.reads for feature in self._features]
+            self._sources = self._indexed()
+            self.prompts = self._prompts()
+            return
+        self._features, self._reads = list(earlier._features), list(earlier._reads)
+        # It is taken over and not copied. A state seldom has a second successor.
+        self._sources, earlier._sources = earlier._sources or earlier._indexed(), {}
+        self._redo(rulebook, changed)
+        self.prompts = self._prompts() if _PROMPTS in self._redone else earlier.prompts
+        self._redone.discard(_PROMPTS)
+        if changed.isdisjoint(("seats", "cast")):
             self._earlier_seats = earlier._seats
-            if redone := self._redone:
-                features = self._features
-                self._redone_menus = [m for f in features for m in f.value[1] if m.about in redone]
+            self._redone_menus = [
+                menu
+                for about in self._redone
+                for index in self._sources.get(about, ())
+                for menu in self._features[index].value[1]
+                if menu.about == about
+            ]
 
-    def _redo(self, rulebook: Rulebook, state: State, changed: set[str]) -> bool:
-        """Says whether any prompt changed."""
-        prompted = False
-        unaffected = changed.isdisjoint
-        for index in [
-            i for i, feature in enumerate(self._features) if not unaffected(feature.reads)
-        ]:
+    def _derive(self, offers: _Offerer, earlier: Derived[_Sorted] | None) -> Derived[_Sorted]:
+        return Derived(partial(_sorted, offers), self._stand_in, earlier)
+
+    def _indexed(self) -> dict[str, tuple[int, ...]]:
+        sources: dict[str, tuple[int, ...]] = {}
+        for index, feature in enumerate(self._features):
+            for subject in _subjects(feature.value):
+                sources[subject] = (*sources.get(subject, ()), index)
+        return sources
+
+    def _prompts(self) -> tuple[Prompt, ...]:
+        asking = self._sources.get(_PROMPTS, ())
+        return tuple([prompt for index in asking for prompt in self._features[index].value[0]])
+
+    def _redo(self, rulebook: Rulebook, changed: set[str]) -> None:
+        untouched = map(changed.isdisjoint, self._reads)
+        for index in list(compress(count(), map(not_, untouched))):
             was = self._features[index]
-            now = self._features[index] = Derived(
-                partial(_sorted, rulebook.offerers[index]), state, was
-            )
-            (old_prompts, old), (new_prompts, new) = was.value, now.value
-            prompted = prompted or old_prompts != new_prompts
-            if old != new:
-                pairs = zip(old, new, strict=True) if len(old) == len(new) else None
-                menus = [m for a, b in pairs if a != b for m in (a, b)] if pairs else old + new
-                self._redone.update([menu.about for menu in menus])
-        return prompted
+            now = self._features[index] = self._derive(rulebook.offerers[index], was)
+            self._reads[index] = now.reads
+            if was.value == now.value:
+                continue
+            subjects = _subjects(now.value)
+            for subject in set(_differences(was.value, now.value)):
+                self._redone.add(subject)
+                sources = [other for other in self._sources.pop(subject, ()) if other != index]
+                if subject in subjects:
+                    sources.append(index)
+                if sources:
+                    self._sources[subject] = tuple(sorted(sources))
 
     def to(self, seat: str) -> Offers:
         earlier = self._earlier_seats.get(seat)

@@ -16,7 +16,7 @@ from rollbook_domain.core.state import (
     TableSettings,
 )
 from rollbook_domain.core.tabletop import Board, Boundary, Note, Npc
-from rollbook_domain.ledger.derived import Derived, changes_between
+from rollbook_domain.ledger.derived import Derived, StandIn, changes_between
 from rollbook_domain.ledger.offering import Offering, waiting_for
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
@@ -66,7 +66,10 @@ class Views:
         self.state = state
         self._rulebook = rulebook
         self._memo: Memo = Memo(earlier._memo if earlier else None)
-        self._changed = changes_between(earlier.state, state) if earlier else set[str]()
+        sheets = rulebook.ruleset.sheets
+        self._changed: set[str] = (
+            changes_between(earlier.state, state, sheets) if earlier else set()
+        )
         self._offering: Offering | None = None
         self._games: dict[bool, Derived[Struct]] = {}
         self._shared: dict[bool, View[Any]] = {}
@@ -81,7 +84,7 @@ class Views:
             game = self._earlier_games.get(is_gm)
             if game is None or not self._changed.isdisjoint(game.reads):
                 view = self._rulebook.ruleset.view
-                game = Derived(lambda look: view(look, is_gm), self.state, game)
+                game = Derived(lambda look: view(look, is_gm), StandIn(self.state), game)
             self._games[is_gm] = game
         return self._games[is_gm].value
 

@@ -26,6 +26,7 @@ RULESET = Ruleset(
     view=view,
     view_type=RebelsView,
     name_of=name_of,
+    sheets="rebels",
     fleeting=("scene", "openings", "downtime", "raid", "invasion"),
     save_character=files.save,
     demo=DEMO,

@@ -81,6 +81,7 @@ RULESET = Ruleset(
     view=view_game,
     view_type=WeaverView,
     name_of=name_of,
+    sheets="characters",
     fleeting=("hazard", "latest_rolls", "hits"),
     demo=DEMO,
     save_character=files.save,

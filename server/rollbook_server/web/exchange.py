@@ -1,6 +1,6 @@
 """Reading requests and writing answers, with the limits and errors that every route shares."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
@@ -66,7 +66,7 @@ def too_large(most: int) -> TooLarge:
 
 
 # For a union, making the decoder takes far longer than using it.
-_decoder = cache(msgspec.json.Decoder)
+_decoder: Callable[[Any], msgspec.json.Decoder[Any]] = cache(msgspec.json.Decoder)
 
 
 def decode(data: bytes, kind: type[T] | Any) -> T:
