@@ -64,7 +64,7 @@ class StandIn:
     """A copy of the state that notes what is read. `sheets` names the field to note finely."""
 
     def __init__(self, state: State, sheets: str = "", earlier: "StandIn | None" = None) -> None:
-        self.state = state
+        self._game: Struct = state.game
         self.noted: set[str] = earlier.noted if earlier else set()
         self.table = self._copy(state.table)
         self.game = self._copy(state.game, sheets=sheets)
@@ -79,6 +79,13 @@ class StandIn:
             }
         if sheets:
             force_setattr(self.game, sheets, self._sheets)
+
+    def original(self, value: Struct) -> Struct:
+        """For a game with no secrets, whose view may be its state."""
+        if value is not self.game:
+            return value
+        self.noted.update(self._game.__struct_fields__)
+        return self._game
 
     def _copy(self, part: Struct, prefix: str = "", sheets: str = "") -> Any:
         return _noting(type(part), prefix, sheets)(*astuple(part), self.noted)
@@ -103,9 +110,6 @@ class Derived(Generic[R]):
         noted.clear()
         self.value: R = build(Look(stand_in.table, stand_in.game, self._memo))
         self._memo.forget_earlier()
-        if self.value is stand_in.game:
-            self.value = stand_in.state.game
-            noted.update(stand_in.state.game.__struct_fields__)
         self.reads: frozenset[str] = _reads(
             frozenset(noted), earlier.reads if earlier else frozenset()
         )

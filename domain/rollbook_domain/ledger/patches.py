@@ -1,8 +1,11 @@
 """RFC 6902 patches between two views. What two views share by identity costs nothing to compare."""
 
+from itertools import compress, count, repeat
+from operator import is_not
 from typing import Any, Literal
 
 from msgspec import UNSET, Struct
+from msgspec.structs import astuple
 
 
 class Op(Struct, frozen=True, gc=False):
@@ -13,38 +16,42 @@ class Op(Struct, frozen=True, gc=False):
 
 def diff(old: Any, new: Any, path: str = "") -> list[Op]:
     ops: list[Op] = []
-    if old is not new and old != new:
+    if old is not new:
         _diff(old, new, path, ops)
     return ops
 
 
 def _diff(old: Any, new: Any, path: str, ops: list[Op]) -> None:
-    """Called only with values that differ."""
     kind = type(new)
-    if kind is not type(old):
-        ops.append(Op("replace", path, new))
-    elif kind is dict:
-        _diff_dicts(old, new, path, ops)
-    elif kind is tuple or kind is list:
-        _diff_lists(old, new, path, ops)
-    # A struct that omits defaults gains and loses keys as it changes, so it is replaced whole.
-    elif isinstance(new, Struct) and not new.__struct_config__.omit_defaults:
-        for field, key in zip(new.__struct_fields__, new.__struct_encode_fields__, strict=True):
-            before, after = getattr(old, field), getattr(new, field)
-            if before is not after and before != after:
-                _diff(before, after, f"{path}/{key}", ops)
-    else:
+    if kind is type(old):
+        if kind is dict:
+            _diff_dicts(old, new, path, ops)
+            return
+        if kind is tuple or kind is list:
+            _diff_lists(old, new, path, ops)
+            return
+        # A struct that omits defaults gains and loses keys as it changes, so it is replaced whole.
+        if isinstance(new, Struct) and not new.__struct_config__.omit_defaults:
+            before, after, keys = astuple(old), astuple(new), new.__struct_encode_fields__
+            for index in compress(count(), map(is_not, before, after)):
+                if before[index] != after[index]:
+                    _diff(before[index], after[index], f"{path}/{keys[index]}", ops)
+            return
+    if old != new:
         ops.append(Op("replace", path, new))
 
 
 def _diff_dicts(old: dict[Any, Any], new: dict[Any, Any], path: str, ops: list[Op]) -> None:
-    for key, after in new.items():
-        before = old.get(key, UNSET)
-        if before is UNSET:
+    kept = len(new)
+    was = map(old.get, new, repeat(UNSET))
+    for key, after in compress(new.items(), map(is_not, was, new.values())):
+        if key not in old:
+            kept -= 1
             ops.append(Op("add", _step(path, key), after))
-        elif before is not after and before != after:
-            _diff(before, after, _step(path, key), ops)
-    ops.extend([Op("remove", _step(path, key)) for key in old if key not in new])
+        elif old[key] != after:
+            _diff(old[key], after, _step(path, key), ops)
+    if kept < len(old):
+        ops.extend([Op("remove", _step(path, key)) for key in old if key not in new])
 
 
 def _diff_lists(old: Any, new: Any, path: str, ops: list[Op]) -> None:
@@ -53,10 +60,13 @@ def _diff_lists(old: Any, new: Any, path: str, ops: list[Op]) -> None:
             if before is not after and before != after:
                 _diff(before, after, f"{path}/{index}", ops)
         return
+    if not old or not new:
+        ops.append(Op("replace", path, new))
+        return
     shorter, longer = sorted((old, new), key=len)
     extra = len(longer) - len(shorter)
     start = next((i for i, item in enumerate(shorter) if item != longer[i]), len(shorter))
-    if not shorter or shorter[start:] != longer[start + extra :]:
+    if shorter[start:] != longer[start + extra :]:
         ops.append(Op("replace", path, new))
     elif longer is new:
         ops.extend([Op("add", f"{path}/{i}", new[i]) for i in range(start, start + extra)])

@@ -71,22 +71,27 @@ class Views:
             changes_between(earlier.state, state, sheets) if earlier else set()
         )
         self._offering: Offering | None = None
-        self._games: dict[bool, Derived[Struct]] = {}
+        self._games: Derived[list[Struct]] | None = None
         self._shared: dict[bool, View[Any]] = {}
         self._yous: dict[str, You] = {}
         # Its parts are kept and not `earlier` itself, which would keep every view before it too.
         self._earlier_offering: Offering | None = earlier._offering if earlier else None
-        self._earlier_games: dict[bool, Derived[Struct]] = earlier._games if earlier else {}
+        self._earlier_games: Derived[list[Struct]] | None = earlier._games if earlier else None
         self._earlier_yous: dict[str, You] = earlier._yous if earlier else {}
 
     def game(self, is_gm: bool) -> Struct:
-        if is_gm not in self._games:
-            game = self._earlier_games.get(is_gm)
-            if game is None or not self._changed.isdisjoint(game.reads):
-                view = self._rulebook.ruleset.view
-                game = Derived(lambda look: view(look, is_gm), StandIn(self.state), game)
-            self._games[is_gm] = game
-        return self._games[is_gm].value
+        if self._games is None:
+            games, self._earlier_games = self._earlier_games, None
+            if games is None or not self._changed.isdisjoint(games.reads):
+                view, stand_in = self._rulebook.ruleset.view, StandIn(self.state)
+                # Built together, the two share a memo.
+                games = Derived(
+                    lambda look: [stand_in.original(view(look, gm)) for gm in (False, True)],
+                    stand_in,
+                    games,
+                )
+            self._games = games
+        return self._games.value[is_gm]
 
     def of(self, seat: str) -> View[Any]:
         return replace(self.shared(self.state.table.is_gm(seat)), you=self.you(seat))

@@ -16,6 +16,7 @@ from rollbook_domain.core.story import Names, Topic
 from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Id, Name, Phrase, listed, one_line
 from rollbook_domain.rebels.pending import Tally
+from rollbook_domain.rebels.settings import Settings
 from rollbook_domain.rebels.sheets.abilities import (
     AbilityGained,
     ability_named,
@@ -159,9 +160,8 @@ class ClaimXp(Command[Rebels], frozen=True, tag="claim_xp"):
         form.text("text", "How did it happen?")
 
 
-def _raisable(game: Rebels, sheet: Rebel) -> list[Action]:
-    buys_dots = game.settings.xp_buys_dots
-    return [action for action in Action if buys_dots and sheet.dots[action] < MOST_DOTS]
+def _raisable(settings: Settings, dots: dict[Action, int]) -> list[Action]:
+    return [action for action in Action if settings.xp_buys_dots and dots[action] < MOST_DOTS]
 
 
 class Advance(Command[Rebels], frozen=True, tag="advance"):
@@ -184,7 +184,7 @@ class Advance(Command[Rebels], frozen=True, tag="advance"):
         if self.action is None:
             ability = ability_named(self.ability, learnable(game, sheet.calling, sheet.abilities))
             turn.emit(AbilityGained(self.rebel, turn.new_id("a"), ability))
-        elif self.action in _raisable(game, sheet):
+        elif self.action in _raisable(game.settings, sheet.dots):
             turn.emit(DotGained(self.rebel, self.action))
         elif game.settings.xp_buys_dots:
             raise Refusal(f"{self.action.label} is at {MOST_DOTS} dots. Choose another action.")
@@ -194,7 +194,7 @@ class Advance(Command[Rebels], frozen=True, tag="advance"):
     @classmethod
     def form(cls, form: Form[Rebels]) -> None:
         sheet = form.game.rebels[form.given["rebel"]]
-        raisable = _raisable(form.game, sheet)
+        raisable = _raisable(form.game.settings, sheet.dots)
         options = as_options(learnable(form.game, sheet.calling, sheet.abilities))
         options += [Option("", "A dot in an action")] * bool(raisable)
         if not form.choice("ability", "Gain", options, options[0].value):
@@ -207,6 +207,10 @@ _VERDICTS = (
     JudgeMasterPlan.offer("Yes: 1 xp each", primary=True, instant=True, advanced=True),
     JudgeMasterPlan.offer("No", instant=True, advanced=False),
 )
+
+
+def _advance_menu(rebel: str) -> Menu:
+    return Menu(rebel, rebel, (Advance.offer("Advance", group="xp", primary=True, rebel=rebel),))
 
 
 def _offers(look: Look[Rebels]) -> Iterator[Prompt | Menu]:
@@ -224,11 +228,10 @@ def _offers(look: Look[Rebels]) -> Iterator[Prompt | Menu]:
         yield Menu(key, rebel, (claim, nothing))
     for rebel, sheet in game.active.items():
         if sheet.xp >= game.settings.xp_per_advance and (
-            _raisable(game, sheet) or learnable(game, sheet.calling, sheet.abilities)
+            look.memo(_raisable, game.settings, sheet.dots)
+            or learnable(game, sheet.calling, sheet.abilities)
         ):
-            yield Menu(
-                rebel, rebel, (Advance.offer("Advance", group="xp", primary=True, rebel=rebel),)
-            )
+            yield look.memo(_advance_menu, rebel)
 
 
 FEATURE = Feature(
