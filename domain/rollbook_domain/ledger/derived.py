@@ -14,7 +14,7 @@ from operator import is_not
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, defstruct
-from msgspec.structs import astuple, force_setattr
+from msgspec.structs import asdict, astuple, force_setattr
 
 from rollbook_domain.core.memo import Memo
 from rollbook_domain.core.ruleset import Look
@@ -88,7 +88,8 @@ class StandIn:
         return self._game
 
     def _copy(self, part: Struct, prefix: str = "", sheets: str = "") -> Any:
-        return _noting(type(part), prefix, sheets)(*astuple(part), self.noted)
+        # By name, since a ruleset may make its fields keyword-only.
+        return _noting(type(part), prefix, sheets)(**asdict(part), noted=self.noted)
 
 
 @lru_cache(4096)
