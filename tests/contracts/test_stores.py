@@ -71,6 +71,13 @@ async def test_entries_come_back_in_order_and_by_range(store):
     assert [await store.hash_at("a", seq) for seq in (2, 12, 2**53)] == ["hash2", None, None]
 
 
+async def test_a_page_of_entries_comes_back_byte_for_byte(store):
+    texts = [f'{{"text": "{seq} é 🎲 \\u001e \u2028,"}}\r\n'.encode() for seq in range(1, 301)]
+    for seq, text in enumerate(texts, 1):
+        await store.append(Append("a", Row(seq, f"hash{seq}", text), f"hash{seq - 1}", None, ()))
+    assert await store.entries("a", 0, 300) == texts
+
+
 async def test_bytes_are_kept_exactly(store):
     odd = b'{"b":1,  "a":"\\u0000"}' + bytes(range(256)) * 4096
     await store.append(Append("a", Row(1, "hash1", odd), "", b"\x00\xff"))

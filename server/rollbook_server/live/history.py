@@ -27,17 +27,21 @@ class History:
         self._rulebook = rulebook
 
     async def entries(self, after: int, until: int) -> AsyncIterator[Entry]:
-        for start in range(after, until, PAGE):
-            end = min(start + PAGE, until)
-            rows = await self._store.entries(self._campaign, start, end)
-            if len(rows) != end - start:
-                raise Unavailable(f"The database lacks some of the entries {start + 1} to {end}.")
-            pause_at = perf_counter() + _SLICE_SECONDS
-            for row in rows:
-                yield decode_entry(row)
-                if perf_counter() > pause_at:
-                    await asyncio.sleep(0)
-                    pause_at = perf_counter() + _SLICE_SECONDS
+        ahead = None  # the next page, which the database reads while this one is used
+        try:
+            for start in range(after, until, PAGE):
+                rows = await (ahead or self._page(start, until))
+                if start + PAGE < until:
+                    ahead = asyncio.create_task(self._page(start + PAGE, until))
+                pause_at = perf_counter() + _SLICE_SECONDS
+                for row in rows:
+                    yield decode_entry(row)
+                    if perf_counter() > pause_at:
+                        await asyncio.sleep(0)
+                        pause_at = perf_counter() + _SLICE_SECONDS
+        finally:
+            if ahead:
+                ahead.cancel()
 
     async def record(self, seq: int) -> Record:
         (entry,) = [entry async for entry in self.entries(seq - 1, seq)]
@@ -98,6 +102,13 @@ class History:
 
     async def save(self, state: State) -> None:
         await self._save([(state.seq, snapshots.pack(state))])
+
+    async def _page(self, after: int, until: int) -> list[bytes]:
+        end = min(after + PAGE, until)
+        rows = await self._store.entries(self._campaign, after, end)
+        if len(rows) != end - after:
+            raise Unavailable(f"The database lacks some of the entries {after + 1} to {end}.")
+        return rows
 
     async def _save(self, packed: Sequence[tuple[int, bytes]]) -> None:
         if packed:

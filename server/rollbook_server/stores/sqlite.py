@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -50,6 +51,11 @@ _APPEND = """
     SELECT ?1, ?2, ?3, ?4, ?5
     WHERE ?2 = 1 OR ?6 = (SELECT hash FROM entries WHERE campaign = ?1 AND seq = ?2 - 1)
     ON CONFLICT DO NOTHING
+"""
+# A reader waits for the interpreter after each row, so a page of entries is read as one row.
+_PAGE = """
+    SELECT CAST(group_concat(entry, '') AS BLOB), group_concat(length(entry)) FROM (
+        SELECT entry FROM entries WHERE campaign = ?1 AND seq > ?2 AND seq <= ?3 ORDER BY seq)
 """
 
 
@@ -104,6 +110,11 @@ class SqliteStore(Store):
 
     async def fetch(self, sql: str, *args: Any) -> Sequence[Sequence[Any]]:
         return await self._run(self._readers, lambda: self._execute(sql, args).fetchall())
+
+    async def entries(self, campaign: str, after: int, until: int) -> list[bytes]:
+        ((page, lengths),) = await self.fetch(_PAGE, campaign, after, until)
+        ends = accumulate(map(int, lengths.split(",")), initial=0) if lengths else ()
+        return [page[start:end] for start, end in pairwise(ends)]
 
     async def transact(self, statements: Sequence[Statement]) -> None:
         def work() -> None:
