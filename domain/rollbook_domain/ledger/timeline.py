@@ -38,8 +38,8 @@ class Timeline:
             raise OutOfReach(seq)
         return list(islice(reversed(self._steps), self.state.seq - seq + 1))[::-1]
 
-    def struck_with(self, strikes: Iterable[int]) -> frozenset[int]:
-        """The entries that would be struck after one more undo."""
+    def changed_by(self, strikes: Iterable[int]) -> frozenset[int]:
+        """The entries that one more undo would strike or bring back."""
         first, was = self.first, self.state.struck
         struck = set(strikes)
         changed = list(struck)
@@ -50,11 +50,11 @@ class Timeline:
                 changed += listed
         if changed and min(changed) < first:
             raise OutOfReach(min(changed))
-        return frozenset([seq for seq in was if seq < first] + [s for s in struck if s >= first])
+        return frozenset([seq for seq in changed if (seq in struck) != (seq in was)])
 
     def advance(self, record: Record) -> State:
         if undone := record.find(Undone):
-            self._refold(self.struck_with(undone.strikes))
+            self._refold(self.changed_by(undone.strikes))
             first = self.first
             self._undos = {seq: listed for seq, listed in self._undos.items() if seq >= first}
             self._undos[record.seq] = undone.strikes
@@ -62,9 +62,10 @@ class Timeline:
         self.state = self.state.after(record)
         return self.state
 
-    def _refold(self, struck: frozenset[int]) -> None:
+    def _refold(self, changed: frozenset[int]) -> None:
         state = self.state
-        if changed := struck ^ state.struck:
+        struck = changed ^ state.struck
+        if changed:
             steps = self.since(min(changed))
             for _ in steps:
                 self._steps.pop()

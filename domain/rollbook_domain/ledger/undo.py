@@ -65,16 +65,16 @@ class Undo(Citing, frozen=True, tag="undo"):
             raise Forbidden("You can undo only what you did yourself. Ask the GM.", "ask_the_gm")
         _require_undoable(turn, past)
         try:
-            was, struck = past.timeline.state.struck, past.timeline.struck_with([self.seq])
+            changed = past.timeline.changed_by([self.seq])
         except OutOfReach as reach:
             _require_within_reach(turn, reach.seq)
             raise
-        changed = struck ^ was
+        was = past.timeline.state.struck
         _require_within_reach(turn, min(changed))
         steps = past.timeline.since(min(changed))
         if not turn.is_gm:
             _require_harmless(turn.seat, [record for record, _ in steps], changed)
-        dependents = _dependents(past.rulebook, steps, was, struck)
+        dependents = _dependents(past.rulebook, steps, was, changed ^ was)
         if stuck := [seq for seq in dependents if seq in was]:
             raise Refusal(
                 f"{_numbers(stuck)} can't come back: play no longer stands as it did then.",

@@ -92,7 +92,7 @@ class History:
         record, timeline = await self.record(command.seq), Timeline(state)
         while isinstance(command, Undo):
             try:
-                timeline.struck_with([command.seq])
+                timeline.changed_by([command.seq])
                 break
             except OutOfReach as reach:
                 if state.seq - reach.seq >= UNDO_DEPTH:
