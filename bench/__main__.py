@@ -17,7 +17,7 @@ from importlib.metadata import version
 from bench.figures import Findings, markdown
 from bench.imported import shelf
 from bench.plot import draw
-from bench.rig import HERE, RESULTS, Failed, note
+from bench.rig import HERE, RESULTS, Failed, busy_and_stolen, note
 from bench.throughput import SYSTEMS
 
 PARTS = ("throughput", "length", "replay", "page", "memory", "cluster")
@@ -89,6 +89,7 @@ def main() -> None:
     saved = {"setting": _setting(), "options": vars(options), "load": os.getloadavg()[0]}
     print(saved["setting"], "Each figure is a median, with its range in brackets.")
     found: dict[str, Findings] = {}
+    before = busy_and_stolen()
     for part in options.only:
         note(f"Measuring {part}")
         began = time.monotonic()
@@ -100,6 +101,8 @@ def main() -> None:
         file.write_text(json.dumps(saved, indent=1))
     if rows := [target.row() for findings in found.values() for target in findings.targets]:
         print(f"\n### Targets\n\n{markdown(['figure', 'medians', 'ratio', 'target', ''], rows)}")
+    busy, stolen = (now - then for now, then in zip(busy_and_stolen(), before, strict=True))
+    print(f"\nA hypervisor withheld {stolen / (busy + stolen):.0%} of the CPU time asked for.")
     if "throughput" in found:
         # Only a run of the usual size may replace the manual's plot.
         usual = vars(options) == vars(_options([])) | {"only": options.only}

@@ -74,6 +74,12 @@ def cpu_seconds(*pids: int) -> float:
     return total
 
 
+def busy_and_stolen() -> tuple[float, float]:
+    """The machine's CPU seconds so far, and those that it asked its hypervisor for in vain."""
+    times = psutil.cpu_times()
+    return times.user + times.system, getattr(times, "steal", 0.0)
+
+
 def resident_kib(pid: int) -> float:
     return psutil.Process(pid).memory_info().rss / 1024
 

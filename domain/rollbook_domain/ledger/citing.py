@@ -1,5 +1,6 @@
 """Commands about an earlier entry, which the state alone can't decide."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -23,6 +24,7 @@ class Past:
     rulebook: Rulebook
     record: Record
     timeline: Timeline
+    pause: Callable[[], None] = lambda: None  # called between the steps of long work
 
 
 class Citing(Command[Any], frozen=True):

@@ -74,7 +74,7 @@ class Undo(Citing, frozen=True, tag="undo"):
         steps = past.timeline.since(min(changed))
         if not turn.is_gm:
             _require_harmless(turn.seat, [record for record, _ in steps], changed)
-        dependents = _dependents(past.rulebook, steps, was, changed ^ was)
+        dependents = _dependents(past, steps, was, changed ^ was)
         if stuck := [seq for seq in dependents if seq in was]:
             raise Refusal(
                 f"{_numbers(stuck)} can't come back: play no longer stands as it did then.",
@@ -161,14 +161,15 @@ def _require_harmless(seat: str, records: Sequence[Record], changed: frozenset[i
 
 
 def _dependents(
-    rulebook: Rulebook,
+    past: Past,
     steps: Sequence[tuple[Record, State]],
     was: frozenset[int],
     struck: frozenset[int],
 ) -> list[int]:
     dependents = []
-    state = steps[0][1]
+    rulebook, state = past.rulebook, steps[0][1]
     for record, before in steps:
+        past.pause()
         stays = record.seq not in struck and _comes_out_the_same(rulebook, state, record)
         if not stays and record.seq not in struck:
             if record.seq not in was and not _comes_out_the_same(rulebook, before, record):

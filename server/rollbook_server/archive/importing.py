@@ -24,6 +24,7 @@ from rollbook_server.keyring import new_campaign_id, new_token, token_digest
 from rollbook_server.live.history import History
 from rollbook_server.live.hub import Hub, is_campaign_id
 from rollbook_server.live.node import now
+from rollbook_server.live.pacing import Pace
 from rollbook_server.live.room import Room
 from rollbook_server.live.seating import FIRST_GM, renew_secrets
 from rollbook_server.stores.store import Bearer, Row, save_token
@@ -77,8 +78,9 @@ def _batches(verifier: Verifier) -> Iterator[_Batch]:
     rows: list[Row] = []
     attached: list[Attachment] = []
     known: set[str] = set()
-    size = 0
+    size, pace = 0, Pace()
     for rulebook, record, _, state, files in steps(verifier):
+        pace.give_way()
         known.update(file.digest for file in files if file.media_type in IMAGE_TYPES)
         if any(digest not in known for event in record.events for digest in event.attachments()):
             raise Faulty(f"entry {record.seq}: the image that it shows is missing")

@@ -13,6 +13,7 @@ from rollbook_domain.ledger.timeline import UNDO_DEPTH, OutOfReach, Timeline
 from rollbook_domain.ledger.undo import Undo
 from rollbook_server.errors import Unavailable
 from rollbook_server.live import snapshots
+from rollbook_server.live.pacing import Pace
 from rollbook_server.stores.store import Store
 
 PAGE = 200
@@ -28,6 +29,7 @@ class History:
 
     async def entries(self, after: int, until: int) -> AsyncIterator[Entry]:
         ahead = None  # the next page, which the database reads while this one is used
+        pace = Pace()
         try:
             for start in range(after, until, PAGE):
                 rows = await (ahead or self._page(start, until))
@@ -37,7 +39,7 @@ class History:
                 for row in rows:
                     yield decode_entry(row)
                     if perf_counter() > pause_at:
-                        await asyncio.sleep(0)
+                        await pace.pause()
                         pause_at = perf_counter() + _SLICE_SECONDS
         finally:
             if ahead:
@@ -98,7 +100,7 @@ class History:
                 if state.seq - reach.seq >= UNDO_DEPTH:
                     break
                 timeline = await self.timeline(state.seq, reach.seq)
-        return Past(self._rulebook, record, timeline)
+        return Past(self._rulebook, record, timeline, Pace().give_way)
 
     async def save(self, state: State) -> None:
         await self._save([(state.seq, snapshots.pack(state))])

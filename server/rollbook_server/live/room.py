@@ -21,6 +21,7 @@ from rollbook_server.live.courtesy import Courtesy
 from rollbook_server.live.news import Committed, Waiting, Waved, decode_news
 from rollbook_server.live.node import Node, now
 from rollbook_server.live.outbox import Outbox, encoded
+from rollbook_server.live.pacing import right_of_way
 from rollbook_server.live.replica import Replica
 from rollbook_server.operating import metrics
 from rollbook_server.stores import store as stores
@@ -78,7 +79,8 @@ class Room(Replica):
                         continue
                     raise
                 try:
-                    await self._append(record, state, key, also)
+                    with right_of_way():
+                        await self._append(record, state, key, also)
                     metrics.COMMITS.observe(time.monotonic() - arrived)
                     return state
                 except Conflict:

@@ -1,0 +1,50 @@
+"""Long jobs give way to commits, since all of a process's work takes turns at one interpreter."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from time import perf_counter
+
+_NAP_SECONDS = 0.001
+_MOST_CREDIT_SECONDS = 0.05
+
+_commits = 0  # under way in this process
+
+
+@contextmanager
+def right_of_way() -> Iterator[None]:
+    global _commits
+    _commits += 1
+    try:
+        yield
+    finally:
+        _commits -= 1
+
+
+class Pace:
+    """One job's. It waits no longer than it has worked, so that a busy server can't starve it."""
+
+    def __init__(self) -> None:
+        self._resumed = perf_counter()
+        self._credit = 0.0
+
+    def give_way(self) -> None:
+        """For a job on a thread."""
+        if _commits:
+            for nap in self._naps():
+                time.sleep(nap)
+
+    async def pause(self) -> None:
+        """For a job on the event loop."""
+        await asyncio.sleep(0)
+        for nap in self._naps():
+            await asyncio.sleep(nap)
+
+    def _naps(self) -> Iterator[float]:
+        began = perf_counter()
+        credit = min(self._credit + began - self._resumed, _MOST_CREDIT_SECONDS)
+        while _commits and perf_counter() - began < credit:
+            yield _NAP_SECONDS
+        self._resumed = perf_counter()
+        self._credit = credit - (self._resumed - began)
