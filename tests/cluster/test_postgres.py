@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import AsyncExitStack, asynccontextmanager
 
+import asyncpg
 import pytest
 
 from rollbook_server.errors import CannotStart, Unavailable
@@ -149,6 +150,42 @@ async def test_connections_that_died_in_silence_are_all_replaced_at_once(databas
             assert await recovered(store) is None
         monkeypatch.setattr(postgres_pool, "DEADLINE", 3600)
         assert await eventually(lambda: recovered(store)) == [(1,)]
+
+
+@pytest.mark.parametrize("call", ["read", "append", "transact"])
+async def test_a_connection_ended_between_preparing_and_running_counts_as_lost(
+    database_url, monkeypatch, call
+):
+    prepare = asyncpg.Connection._get_statement
+
+    async def prepare_and_end(connection, *args, **options):
+        """As when another call's deadline passes just then."""
+        statement = await prepare(connection, *args, **options)
+        monkeypatch.undo()
+        connection.terminate()
+        return statement
+
+    async with opened(database_url) as store:
+        monkeypatch.setattr(asyncpg.Connection, "_get_statement", prepare_and_end)
+        if call == "read":
+            assert await store.fetch("SELECT 7") == [(7,)]
+        elif call == "append":
+            await store.append(first())
+            assert await store.entries("c", 0, 9) == [first().row.entry]
+        else:
+            with pytest.raises(Unavailable, match="can't reach its database"):
+                await store.transact([TOKEN])
+        assert asyncpg.Connection._get_statement is prepare
+
+
+async def test_a_mistake_in_a_querys_own_code_is_not_taken_for_an_outage(database_url):
+    async def mistaken(connection):
+        return connection.no_such_method()
+
+    async with opened(database_url) as store:
+        with pytest.raises(AttributeError, match="no_such_method"):
+            await store._pool.run(mistaken, True, 5)
+        assert store.answering
 
 
 async def test_a_node_that_freezes_in_a_transaction_blocks_no_other(database_url):

@@ -125,9 +125,13 @@ class Pool:
         connection = await self._pool.acquire()
         try:
             return await work(connection)
-        except BaseException:
-            # It may be in a transaction, and a frozen database would never confirm a rollback.
-            _drop(connection)
+        except BaseException as error:
+            if not _is_lost(connection):
+                # It may be in a transaction, and a frozen database would never confirm a rollback.
+                connection.terminate()
+            elif isinstance(error, Exception) and not isinstance(error, FAILURES):
+                # Ended between two of its steps, asyncpg trips over its own missing parts.
+                raise ConnectionAbortedError from error
             raise
         finally:
             await self._pool.release(connection)
@@ -164,8 +168,10 @@ class Pool:
         return Unavailable(AWAY)
 
 
-def _drop(connection: Connection) -> None:
+def _is_lost(connection: Connection) -> bool:
+    """Whether it has ended, and the pool has let go of it already."""
     try:
-        connection.terminate()
+        connection.is_closed()
     except asyncpg.InterfaceError:
-        return  # it was lost, and the pool has let go of it already
+        return True
+    return False
