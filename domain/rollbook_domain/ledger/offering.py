@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import compress, count, zip_longest
-from operator import not_
+from itertools import zip_longest
 from typing import Any
 
 from rollbook_domain.core.offers import ANYONE, THE_GM, Menu, Offer, Prompt
@@ -60,16 +59,14 @@ class Offering:
             state, rulebook.ruleset.sheets, earlier._stand_in if earlier else None
         )
         self._features: list[Derived[_Sorted]]
-        self._reads: list[frozenset[str]]
         self._sources: dict[str, tuple[int, ...]]  # the features with something on each subject
         self.prompts: tuple[Prompt, ...]
         if earlier is None:
             self._features = [self._derive(offers, None) for offers in rulebook.offerers]
-            self._reads = [feature.reads for feature in self._features]
             self._sources = self._indexed()
             self.prompts = self._prompts()
             return
-        self._features, self._reads = list(earlier._features), list(earlier._reads)
+        self._features = list(earlier._features)
         # It is taken over and not copied. A state seldom has a second successor.
         self._sources, earlier._sources = earlier._sources or earlier._indexed(), {}
         self._redo(rulebook, changed)
@@ -100,11 +97,10 @@ class Offering:
         return tuple([prompt for index in asking for prompt in self._features[index].value[0]])
 
     def _redo(self, rulebook: Rulebook, changed: set[str]) -> None:
-        untouched = map(changed.isdisjoint, self._reads)
-        for index in list(compress(count(), map(not_, untouched))):
-            was = self._features[index]
+        for index, was in enumerate(self._features):
+            if changed.isdisjoint(was.reads):
+                continue
             now = self._features[index] = self._derive(rulebook.offerers[index], was)
-            self._reads[index] = now.reads
             if was.value == now.value:
                 continue
             subjects = _subjects(now.value)
