@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 from tests.support import wire
 from tests.support.wire import bodies, post, roll
@@ -44,7 +45,8 @@ async def test_a_silent_witness_holds_up_one_roll_briefly_and_nothing_else(table
         rolling = asyncio.create_task(table.gm.send(roll()))
         request = await ana.until("witness_request")
         assert request["commitment"] == (await table.gm.view())["you"]["commitment"]
-        assert "2d6" not in str(request)
+        assert request.keys() == {"type", "id", "seat", "commitment", "pledge"}
+        assert re.fullmatch("[0-9a-f]{64}", request["pledge"])
         await rolling
     (passage,) = (await table.ben.story(limit=1)).passages
     assert passage.proof == "unwitnessed"

@@ -92,9 +92,9 @@ async def test_a_renewed_invite_shuts_the_old_one_and_keeps_the_seats(table):
 async def test_a_removed_seat_is_cut_off_at_once(table):
     async with wire.socket(table.ana) as socket:
         await table.gm.send({"type": "remove_seat", "seat": table.ana.id})
-        await table.gm.send(say("after"))
+        await table.gm.send(say("now that she is gone"))
         assert await closed_with(socket) == 4401
-    assert "after" not in str(socket.frames[1:])
+    assert "she is gone" not in str(socket.frames[1:])
     assert (await post(table.ana, say("still here"))).status_code == 401
     assert (await call(table.ana, "GET", "view")).status_code == 401
 

@@ -72,7 +72,7 @@ async def test_a_recap_holds_what_all_saw_and_players_text_pings_nobody(table, c
     assert channel.lines[-1] == (
         "- **Ana:** @\u200beveryone \\<@\u200b\\&1\\> \\*\\*hi\\*\\* \\# \\[a\\](https\\://x.test)"
     )
-    assert "key" not in "".join(channel.messages)
+    assert "took the key" not in "".join(channel.messages)
     assert [body["allowed_mentions"] for _, body in channel.requests] == [{"parse": []}]
 
 
