@@ -14,7 +14,7 @@ from rollbook_domain.ledger.timeline import UNDO_DEPTH, OutOfReach, Timeline
 
 def steps(verifier: Verifier) -> Iterator[tuple[Rulebook, Record, State, State, list[Attachment]]]:
     """Each entry that holds, with the states before and after it."""
-    timeline = None
+    timeline: Timeline[Record] | None = None
     for entry, record, files in verifier:
         if record is None or verifier.rulebook is None:
             raise Faulty("entry 1: it doesn't start a campaign")

@@ -1,6 +1,5 @@
 """Commands about an earlier entry, which the state alone can't decide."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -14,7 +13,7 @@ from rollbook_domain.core.turn import Turn
 from rollbook_domain.core.values import Seq
 from rollbook_domain.ledger.records import Record
 from rollbook_domain.ledger.rulebook import Rulebook
-from rollbook_domain.ledger.timeline import Timeline
+from rollbook_domain.ledger.timeline import Pause, Timeline, no_pause
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,8 +22,8 @@ class Past:
 
     rulebook: Rulebook
     record: Record
-    timeline: Timeline
-    pause: Callable[[], None] = lambda: None  # called between the steps of long work
+    timeline: Timeline[Record]
+    pause: Pause = no_pause
 
 
 class Citing(Command[Any], frozen=True):

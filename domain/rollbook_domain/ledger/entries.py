@@ -44,8 +44,21 @@ class Recorded(Struct, frozen=True, tag_field="type", tag="recorded", gc=False):
     audiences: tuple[Audience, ...]
 
 
+class _Body(Struct, frozen=True, gc=False):
+    body: Raw | UnsetType = UNSET
+
+
+class Bodies(Struct, frozen=True, gc=False):
+    """An entry read without its salts, which only a check of the chain needs."""
+
+    seq: int
+    hash: str
+    parts: tuple[_Body, ...]
+
+
 encode_entry = msgspec.json.Encoder().encode
 decode_entry = msgspec.json.Decoder(Entry).decode
+decode_bodies = msgspec.json.Decoder(Bodies).decode
 _decode_header = msgspec.json.Decoder(Recorded).decode
 
 

@@ -40,17 +40,24 @@ class Undone(TableEvent, frozen=True, tag="undone"):
         return f"{name(self.seat)} {did} #{self.target}{more}."
 
 
-class Record(Struct, frozen=True, gc=False):
-    """`events` holds those that can be read, and `audiences` the audience of each."""
+class Gist(Struct, frozen=True, gc=False):
+    """As much of an entry as a fold needs. `events` holds those that can be read."""
 
+    seq: int
+    hash: str
+    events: list[TableEvent | GameEvent[Any]]
+
+    def find(self, kind: type[E]) -> E | None:
+        for event in self.events:
+            if type(event) is kind:
+                return event
+        return None
+
+
+class Record(Gist, frozen=True):
     entry: Entry
     header: Recorded
-    events: list[TableEvent | GameEvent[Any]]
-    audiences: list[Audience]
-
-    @property
-    def seq(self) -> int:
-        return self.entry.seq
+    audiences: list[Audience]  # of each event
 
     @property
     def command(self) -> dict[str, Any] | None:
@@ -62,12 +69,6 @@ class Record(Struct, frozen=True, gc=False):
     def dice(self) -> DiceDrawn | DiceEntered | None:
         return self.find(DiceDrawn) or self.find(DiceEntered)
 
-    def find(self, kind: type[E]) -> E | None:
-        for event in self.events:
-            if type(event) is kind:
-                return event
-        return None
-
 
 class State(Struct, frozen=True, gc=False):
     """A campaign after the entry `seq`."""
@@ -78,7 +79,7 @@ class State(Struct, frozen=True, gc=False):
     game: Any
     struck: frozenset[int] = frozenset()
 
-    def after(self, record: Record, struck: bool = False) -> "State":
+    def after(self, record: Gist, struck: bool = False) -> "State":
         """The next state. Undo needs more than one state can tell: see `Timeline`."""
         table, game = self.table, self.game
         for event in record.events:
@@ -88,4 +89,4 @@ class State(Struct, frozen=True, gc=False):
                 table = event.evolve(table)
             else:
                 game = event.evolve(game)
-        return State(record.entry.seq, record.entry.hash, table, game, self.struck)
+        return State(record.seq, record.hash, table, game, self.struck)

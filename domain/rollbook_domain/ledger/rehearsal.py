@@ -31,7 +31,7 @@ class Rehearsal:
     ) -> None:
         self.rulebook = rulebook
         self.records: list[Record] = []
-        self.timeline = Timeline(rulebook.initial)
+        self.timeline: Timeline[Record] = Timeline(rulebook.initial)
         self.gm = "s1"
         self.players: list[str] = []
         self.at = at

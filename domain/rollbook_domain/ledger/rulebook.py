@@ -11,12 +11,16 @@ from rollbook_domain.core.refusals import Forbidden, Malformed
 from rollbook_domain.core.ruleset import Feature, Ruleset
 from rollbook_domain.core.state import Role, Table
 from rollbook_domain.core.turn import Cup, Reaction, Turn
-from rollbook_domain.ledger.entries import GENESIS, Entry, check_body, header_of
-from rollbook_domain.ledger.records import Record, State
+from rollbook_domain.ledger.entries import GENESIS, Entry, check_body, decode_bodies, header_of
+from rollbook_domain.ledger.records import Gist, Record, State
 
 
 class Unreadable(Exception):
     """The log holds something that this version doesn't know. It is never skipped."""
+
+
+def _unreadable(seq: int, cause: Exception) -> Unreadable:
+    return Unreadable(f"entry {seq} can't be read by this version: {cause}")
 
 
 class Rulebook:
@@ -61,8 +65,16 @@ class Rulebook:
                     events.append(decode(part.body))
                     audiences.append(audience)
         except (msgspec.DecodeError, ValueError, IndexError) as error:
-            raise Unreadable(f"entry {entry.seq} can't be read by this version: {error}") from None
-        return Record(entry, header, events, audiences)
+            raise _unreadable(entry.seq, error) from None
+        return Record(entry.seq, entry.hash, events, entry, header, audiences)
+
+    def skim(self, stored: bytes) -> Gist:
+        entry, decode = decode_bodies(stored), self.decode_event
+        try:
+            events = [decode(part.body) for part in entry.parts[2:] if part.body]
+        except (msgspec.DecodeError, ValueError) as error:
+            raise _unreadable(entry.seq, error) from None
+        return Gist(entry.seq, entry.hash, events)
 
     def open_turn(
         self, state: State, seat: str, command: Command[Any], at: int, cup: Cup

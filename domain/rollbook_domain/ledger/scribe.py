@@ -119,7 +119,7 @@ class Scribe:
         # Constructors don't validate, so read it back: nothing unreadable may be stored.
         record = self._rulebook.read(entry)
         if past is not None and record.find(Undone):
-            return record, past.timeline.advance(record)
+            return record, past.timeline.advance(record, past.pause)
         return record, State(entry.seq, entry.hash, turn.table, turn.game, state.struck)
 
     def _decide(

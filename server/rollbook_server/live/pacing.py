@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import perf_counter
 
+_SLICE_SECONDS = 0.0005  # of work on the event loop between pauses
 _NAP_SECONDS = 0.001
 _MOST_CREDIT_SECONDS = 0.05
 
@@ -35,8 +36,11 @@ class Pace:
             for nap in self._naps():
                 time.sleep(nap)
 
+    def is_due(self) -> bool:
+        return perf_counter() - self._resumed > _SLICE_SECONDS
+
     async def pause(self) -> None:
-        """For a job on the event loop."""
+        """For a job on the event loop, whenever a pause `is_due`."""
         await asyncio.sleep(0)
         for nap in self._naps():
             await asyncio.sleep(nap)

@@ -1,9 +1,9 @@
 """One live campaign and its commit loop: decide, append, and only then let anyone see."""
 
-import asyncio
 import os
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.ledger.citing import Citing
@@ -124,9 +124,8 @@ class Room(Replica):
     async def _write(self, order: Order) -> tuple[Record, State]:
         if not isinstance(order.command, Citing):
             return self._scribe.write(self.state, order, now())
-        past = await self.history.recall(order.command, self.state)
-        # An undo may decide thousands of commands again, so it runs off the event loop.
-        return await asyncio.to_thread(self._scribe.write, self.state, order, now(), past)
+        write = partial(self._scribe.write, self.state, order, now())
+        return await self.history.consult(order.command, self.state, write)
 
     async def _append(
         self, record: Record, state: State, key: bytes | None, also: Also | None
@@ -152,7 +151,7 @@ class Room(Replica):
         for herald in self._node.heralds:
             herald(self.campaign, state.seq)
         if state.seq % snapshots.EVERY == 0:
-            self._node.spawn(self.history.save(state))
+            self._node.spawn(self.history.snapshots.save([state]))
         if blanked is not None:
             for scrub in self._node.scrubbers:
                 await scrub(self.campaign, blanked)

@@ -1,7 +1,7 @@
 """What an undo would do, worked out by writing its entry and not storing it."""
 
-import asyncio
 import os
+from functools import partial
 
 from rollbook_domain.core.refusals import Error, Refusal
 from rollbook_domain.ledger.changes import differences, namer
@@ -21,12 +21,11 @@ async def preview_undo(room: Room, seat: str, seq: int) -> UndoPreview:
     rulebook, state = room.rulebook, room.state
     is_gm = state.table.is_gm(seat)
     undo = Undo(seq, cascade=is_gm)
-    past = await room.history.recall(undo, state)
+    # Its salts and commitments are thrown away, so any key will do.
+    write = partial(Scribe(rulebook, b"", os.urandom).write, state, order_for(seat, undo), now())
     problem: Error | None
     try:
-        # Its salts and commitments are thrown away, so any key will do.
-        write = Scribe(rulebook, b"", os.urandom).write
-        record, after = await asyncio.to_thread(write, state, order_for(seat, undo), now(), past)
+        record, after = await room.history.consult(undo, state, write)
     except Refusal as refusal:
         problem, dependents, restores, changes = refusal.error, refusal.error.dependents, [], []
     else:

@@ -1,6 +1,6 @@
 """Routes for playing: sending a command, and trying one first."""
 
-import asyncio
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -47,10 +47,10 @@ async def _preview(room: Room, seat: str, body: Any) -> Preview:
     except Malformed as malformed:
         return Preview(problem=malformed.error)
     state = room.state
+    try_it = partial(drafts.preview, room.rulebook, state, seat, body, now())
     if not isinstance(command, Citing):
-        return drafts.preview(room.rulebook, state, seat, body, now())
-    past = await room.history.recall(command, state)
-    return await asyncio.to_thread(drafts.preview, room.rulebook, state, seat, body, now(), past)
+        return try_it()
+    return await room.history.consult(command, state, try_it)
 
 
 ROUTES = [
