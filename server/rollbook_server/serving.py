@@ -78,8 +78,9 @@ def _tune_the_interpreter() -> None:
     # Imports and undos run on threads, and play waits this long each time that one has the lock.
     sys.setswitchinterval(0.0002)
     # Play makes much garbage and few cycles, and what is loaded by now lives for good.
+    # The young generations stay small, since everything waits while one is collected.
     gc.freeze()
-    gc.set_threshold(30_000, 10, 100)
+    gc.set_threshold(8_000, 0, 200)
 
 
 def uvicorn_settings(app: ASGIApp) -> uvicorn.Config:

@@ -14,7 +14,7 @@ from operator import is_not
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, defstruct
-from msgspec.structs import asdict, astuple, force_setattr
+from msgspec.structs import astuple, force_setattr
 
 from rollbook_domain.core.memo import Memo
 from rollbook_domain.core.ruleset import Look
@@ -56,8 +56,9 @@ def _noting(kind: Any, prefix: str, sheets: str) -> Callable[..., Any]:
         return get(self, name)
 
     namespace = {"__getattribute__": read}
-    noted = [("noted", Any, None)]
-    return defstruct(kind.__name__, noted, bases=(kind,), namespace=namespace)
+    # Declared again, so that all can be given by position even if the ruleset's are keyword-only.
+    fields = [(name, Any, None) for name in (*kind.__struct_fields__, "noted")]
+    return defstruct(kind.__name__, fields, bases=(kind,), namespace=namespace)
 
 
 class StandIn:
@@ -88,8 +89,7 @@ class StandIn:
         return self._game
 
     def _copy(self, part: Struct, prefix: str = "", sheets: str = "") -> Any:
-        # By name, since a ruleset may make its fields keyword-only.
-        return _noting(type(part), prefix, sheets)(**asdict(part), noted=self.noted)
+        return _noting(type(part), prefix, sheets)(*astuple(part), self.noted)
 
 
 @lru_cache(4096)

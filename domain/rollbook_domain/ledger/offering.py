@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import zip_longest
+from itertools import compress, count, zip_longest
+from operator import not_
 from typing import Any
 
 from rollbook_domain.core.offers import ANYONE, THE_GM, Menu, Offer, Prompt
@@ -35,13 +36,26 @@ def _subjects(found: _Sorted) -> set[str]:
     return {menu.about for menu in menus} | ({_PROMPTS} if prompts else set())
 
 
-def _differences(old: _Sorted, new: _Sorted) -> list[str]:
-    """What the menus that differ are about."""
-    subjects = [_PROMPTS] * (old[0] != new[0])
-    for was, now in zip_longest(old[1], new[1]):
-        if was != now:
-            subjects += [menu.about for menu in (was, now) if menu is not None]
-    return subjects
+def _differing(old: list[Menu], new: list[Menu]) -> list[Menu]:
+    pairs = zip_longest(old, new)
+    return [menu for was, now in pairs if was != now for menu in (was, now) if menu is not None]
+
+
+class _Takers(dict[str, frozenset[str]]):
+    """For each value of a menu's `by`, the seats that may take its offers."""
+
+    def __init__(self, table: Table) -> None:
+        self._seats, self._cast = table.seats, table.cast
+
+    def __missing__(self, by: str) -> frozenset[str]:
+        player = self._cast[by].seat if by in self._cast else by
+        takers = self[by] = frozenset(
+            key
+            for key, seat in self._seats.items()
+            if not seat.removed and seat.role is not Role.SPECTATOR
+            if by == ANYONE or key == player or (seat.role is Role.GM and by not in self._seats)
+        )
+        return takers
 
 
 class Offering:
@@ -50,37 +64,34 @@ class Offering:
     def __init__(
         self, rulebook: Rulebook, state: State, earlier: "Offering | None", changed: set[str]
     ) -> None:
-        self._table: Table = state.table
         self._seats: dict[str, Offers] = {}
         self._earlier_seats: dict[str, Offers] = {}
         self._redone: set[str] = set()  # what the menus that changed are about
-        self._redone_menus: list[Menu] = []
+        self._concerned: set[str] = set()  # the seats that had one of them, or have one now
         self._stand_in: StandIn = StandIn(
             state, rulebook.ruleset.sheets, earlier._stand_in if earlier else None
         )
         self._features: list[Derived[_Sorted]]
         self._sources: dict[str, tuple[int, ...]]  # the features with something on each subject
+        self._reads: list[frozenset[str]]  # of each feature
+        self._takers: _Takers
         self.prompts: tuple[Prompt, ...]
+        if earlier and changed.isdisjoint(("seats", "cast")):
+            self._takers, self._earlier_seats = earlier._takers, earlier._seats
+        else:
+            self._takers = _Takers(state.table)
         if earlier is None:
             self._features = [self._derive(offers, None) for offers in rulebook.offerers]
+            self._reads = [feature.reads for feature in self._features]
             self._sources = self._indexed()
             self.prompts = self._prompts()
             return
-        self._features = list(earlier._features)
+        self._features, self._reads = list(earlier._features), list(earlier._reads)
         # It is taken over and not copied. A state seldom has a second successor.
         self._sources, earlier._sources = earlier._sources or earlier._indexed(), {}
         self._redo(rulebook, changed)
         self.prompts = self._prompts() if _PROMPTS in self._redone else earlier.prompts
         self._redone.discard(_PROMPTS)
-        if changed.isdisjoint(("seats", "cast")):
-            self._earlier_seats = earlier._seats
-            self._redone_menus = [
-                menu
-                for about in self._redone
-                for index in self._sources.get(about, ())
-                for menu in self._features[index].value[1]
-                if menu.about == about
-            ]
 
     def _derive(self, offers: _Offerer, earlier: Derived[_Sorted] | None) -> Derived[_Sorted]:
         return Derived(partial(_sorted, offers), self._stand_in, earlier)
@@ -97,15 +108,19 @@ class Offering:
         return tuple([prompt for index in asking for prompt in self._features[index].value[0]])
 
     def _redo(self, rulebook: Rulebook, changed: set[str]) -> None:
-        for index, was in enumerate(self._features):
-            if changed.isdisjoint(was.reads):
-                continue
+        for index in compress(count(), map(not_, map(changed.isdisjoint, self._reads))):
+            was = self._features[index]
             now = self._features[index] = self._derive(rulebook.offerers[index], was)
+            self._reads[index] = now.reads
             if was.value == now.value:
                 continue
+            redone = set() if was.value[0] == now.value[0] else {_PROMPTS}
+            for menu in _differing(was.value[1], now.value[1]):
+                redone.add(menu.about)
+                self._concerned |= self._takers[menu.by]
+            self._redone |= redone
             subjects = _subjects(now.value)
-            for subject in set(_differences(was.value, now.value)):
-                self._redone.add(subject)
+            for subject in redone:
                 sources = [other for other in self._sources.pop(subject, ()) if other != index]
                 if subject in subjects:
                     sources.append(index)
@@ -113,37 +128,30 @@ class Offering:
                     self._sources[subject] = tuple(sorted(sources))
 
     def to(self, seat: str) -> Offers:
-        earlier = self._earlier_seats.get(seat)
-        if earlier is None:
-            offers = self._gather(seat, [m for f in self._features for m in f.value[1]])
-        else:
-            offers, redone = earlier, self._gather(seat, self._redone_menus)
+        offers = self._earlier_seats.get(seat)
+        if offers is None:
+            offers = {}
+            for feature in self._features:
+                for menu in feature.value[1]:
+                    if seat in self._takers[menu.by]:
+                        offers[menu.about] = offers.get(menu.about, ()) + menu.offers
+        elif seat in self._concerned:
+            offers = dict(offers)
             for about in self._redone:
-                if redone.get(about) != earlier.get(about):
-                    offers = dict(earlier) if offers is earlier else offers
-                    if about in redone:
-                        offers[about] = redone[about]
-                    else:
-                        del offers[about]
+                if found := self._about(about, seat):
+                    offers[about] = found
+                else:
+                    offers.pop(about, None)
         self._seats[seat] = offers
         return offers
 
-    def _gather(self, seat: str, menus: list[Menu]) -> Offers:
-        seats, cast = self._table.seats, self._table.cast
-        offers: Offers = {}
-        sitter = seats.get(seat)
-        if sitter is None or sitter.removed or sitter.role is Role.SPECTATOR:
-            return offers
-        is_gm = sitter.role is Role.GM
-        for menu in menus:
-            by = menu.by
-            if (
-                by in (seat, ANYONE)
-                or (is_gm and by not in seats)
-                or (by in cast and cast[by].seat == seat)
-            ):
-                offers[menu.about] = offers.get(menu.about, ()) + menu.offers
-        return offers
+    def _about(self, about: str, seat: str) -> tuple[Offer, ...]:
+        found: tuple[Offer, ...] = ()
+        for index in self._sources.get(about, ()):
+            for menu in self._features[index].value[1]:
+                if menu.about == about and seat in self._takers[menu.by]:
+                    found += menu.offers
+        return found
 
 
 def waiting_for(table: Table, prompts: tuple[Prompt, ...]) -> dict[str, tuple[str, ...]]:

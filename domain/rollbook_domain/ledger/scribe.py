@@ -105,7 +105,9 @@ class Scribe:
                 "This seat has rolled since that commitment. Send it again with the current one.",
                 "stale_commitment",
             )
-        secret = proofs.secret_for(self._dice_key, order.seat, current.salt) if current else ""
+        secret = ""
+        if current and order.command.rolls:
+            secret = proofs.secret_for(self._dice_key, order.seat, current.salt)
         cup = _ProvedCup(state, order, secret) if order.faces is None else _HandCup(state, order)
         turn = self._decide(state, order, at, cup, past)
         heard_by = audiences.of_command(set(turn.audiences))

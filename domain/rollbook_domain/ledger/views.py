@@ -13,6 +13,7 @@ from rollbook_domain.core.state import (
     Role,
     Seat,
     Session,
+    Table,
     TableSettings,
 )
 from rollbook_domain.core.tabletop import Board, Boundary, Note, Npc
@@ -57,6 +58,7 @@ class View(Struct, Generic[V], frozen=True):
 
 
 _NOBODY = You("", Role.SPECTATOR, None, (), {})
+_OF_THE_TABLE = frozenset(View.__struct_fields__) & frozenset(Table.__struct_fields__)
 
 
 class Views:
@@ -65,7 +67,7 @@ class Views:
     def __init__(self, rulebook: Rulebook, state: State, earlier: "Views | None" = None) -> None:
         self.state = state
         self._rulebook = rulebook
-        self._memo: Memo = Memo(earlier._memo if earlier else None)
+        self._memo: Memo = earlier._memo if earlier else Memo()
         sheets = rulebook.ruleset.sheets
         self._changed: set[str] = (
             changes_between(earlier.state, state, sheets) if earlier else set()
@@ -77,6 +79,7 @@ class Views:
         # Its parts are kept and not `earlier` itself, which would keep every view before it too.
         self._earlier_offering: Offering | None = earlier._offering if earlier else None
         self._earlier_games: Derived[list[Struct]] | None = earlier._games if earlier else None
+        self._earlier_shared: dict[bool, View[Any]] = earlier._shared if earlier else {}
         self._earlier_yous: dict[str, You] = earlier._yous if earlier else {}
 
     def game(self, is_gm: bool) -> Struct:
@@ -98,31 +101,21 @@ class Views:
 
     def shared(self, is_gm: bool) -> View[Any]:
         """The GM's view or everyone else's, with nobody as `you`."""
-        if is_gm not in self._shared:
-            table, memo = self.state.table, self._memo
+        view = self._shared.get(is_gm)
+        if view is None:
+            view, game = self._earlier_shared.get(is_gm), self.game(is_gm)
             prompts = self._offered().prompts
-            prompts = prompts if is_gm else memo(_open_prompts, prompts)
-            self._shared[is_gm] = View(
-                name=table.name,
-                ruleset=table.ruleset,
-                key=table.key,
-                settings=table.settings,
-                session=table.session,
-                seats=table.seats,
-                cast=table.cast,
-                clocks=table.clocks if is_gm else memo(_open_clocks, table.clocks),
-                boards=table.boards if is_gm else open_boards(table.boards, memo),
-                current_board=table.current_board,
-                notes=table.notes if is_gm else memo(open_notes, table.notes),
-                npcs=table.npcs if is_gm else memo(open_npcs, table.npcs),
-                boundaries=table.boundaries,
-                x_card=table.x_card,
-                prompts=prompts,
-                waiting=waiting_for(table, prompts),
-                game=self.game(is_gm),
-                you=_NOBODY,
-            )
-        return self._shared[is_gm]
+            if not is_gm and prompts:
+                prompts = tuple([prompt for prompt in prompts if not prompt.secret])
+            if view is None or not self._changed.isdisjoint(_OF_THE_TABLE):
+                view = self._built(is_gm, prompts, game)
+            elif prompts != view.prompts:
+                waiting = waiting_for(self.state.table, prompts)
+                view = replace(view, prompts=prompts, waiting=waiting, game=game)
+            elif game is not view.game:
+                view = replace(view, game=game)
+            self._shared[is_gm] = view
+        return view
 
     def you(self, seat: str) -> You:
         you = self._yous.get(seat)
@@ -139,15 +132,37 @@ class Views:
             self._yous[seat] = you
         return you
 
+    def _built(self, is_gm: bool, prompts: tuple[Prompt, ...], game: Struct) -> View[Any]:
+        table = self.state.table
+        if not is_gm:
+            self._memo = Memo(self._memo)
+        memo = self._memo
+        return View(
+            name=table.name,
+            ruleset=table.ruleset,
+            key=table.key,
+            settings=table.settings,
+            session=table.session,
+            seats=table.seats,
+            cast=table.cast,
+            clocks=table.clocks if is_gm else memo(_open_clocks, table.clocks),
+            boards=table.boards if is_gm else open_boards(table.boards, memo),
+            current_board=table.current_board,
+            notes=table.notes if is_gm else memo(open_notes, table.notes),
+            npcs=table.npcs if is_gm else memo(open_npcs, table.npcs),
+            boundaries=table.boundaries,
+            x_card=table.x_card,
+            prompts=prompts,
+            waiting=waiting_for(table, prompts),
+            game=game,
+            you=_NOBODY,
+        )
+
     def _offered(self) -> Offering:
         if self._offering is None:
             earlier, self._earlier_offering = self._earlier_offering, None
             self._offering = Offering(self._rulebook, self.state, earlier, self._changed)
         return self._offering
-
-
-def _open_prompts(prompts: tuple[Prompt, ...]) -> tuple[Prompt, ...]:
-    return tuple([prompt for prompt in prompts if not prompt.secret])
 
 
 def _open_clocks(clocks: dict[str, Clock]) -> dict[str, Clock]:

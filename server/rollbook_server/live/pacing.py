@@ -3,24 +3,24 @@
 import asyncio
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from time import perf_counter
 
 _SLICE_SECONDS = 0.0005  # of work on the event loop between pauses
 _NAP_SECONDS = 0.001
 _MOST_CREDIT_SECONDS = 0.05
 
-_commits = 0  # under way in this process
+
+class _RightOfWay:
+    commits = 0  # under way in this process
+
+    def __enter__(self) -> None:
+        self.commits += 1
+
+    def __exit__(self, *_: object) -> None:
+        self.commits -= 1
 
 
-@contextmanager
-def right_of_way() -> Iterator[None]:
-    global _commits
-    _commits += 1
-    try:
-        yield
-    finally:
-        _commits -= 1
+right_of_way = _RightOfWay()
 
 
 class Pace:
@@ -32,7 +32,7 @@ class Pace:
 
     def give_way(self) -> None:
         """For a job on a thread."""
-        if _commits:
+        if right_of_way.commits:
             for nap in self._naps():
                 time.sleep(nap)
 
@@ -48,7 +48,7 @@ class Pace:
     def _naps(self) -> Iterator[float]:
         began = perf_counter()
         credit = min(self._credit + began - self._resumed, _MOST_CREDIT_SECONDS)
-        while _commits and perf_counter() - began < credit:
+        while right_of_way.commits and perf_counter() - began < credit:
             yield _NAP_SECONDS
         self._resumed = perf_counter()
         self._credit = credit - (self._resumed - began)

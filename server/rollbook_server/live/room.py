@@ -79,7 +79,7 @@ class Room(Replica):
                         continue
                     raise
                 try:
-                    with right_of_way():
+                    with right_of_way:
                         await self._append(record, state, key, also)
                     metrics.COMMITS.observe(time.monotonic() - arrived)
                     return state

@@ -156,10 +156,12 @@ class _Conversation:
         self._worker: asyncio.Task[None] | None = None
 
     async def run(self) -> tuple[int, str]:
-        reader = asyncio.create_task(self._read())
+        reader, wire = asyncio.create_task(self._read()), wire_of(self._socket)
+        wire.taker = self._take_if_room
         try:
             return await self._outbox.closed
         finally:
+            wire.taker = None
             reader.cancel()
             if self._worker is not None:
                 # What has been received is still carried out; a resend finds it by its id.
@@ -175,6 +177,12 @@ class _Conversation:
             pass
         finally:
             self._outbox.close(1001, "")
+
+    def _take_if_room(self, data: bytes) -> bool:
+        if len(self._waiting) >= MOST_WAITING:
+            return False
+        self._take(data)
+        return True
 
     def _take(self, data: bytes) -> None:
         try:
