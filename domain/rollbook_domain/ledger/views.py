@@ -58,7 +58,8 @@ class View(Struct, Generic[V], frozen=True):
 
 
 _NOBODY = You("", Role.SPECTATOR, None, (), {})
-_OF_THE_TABLE = frozenset(View.__struct_fields__) & frozenset(Table.__struct_fields__)
+# Every roll changes a commitment, which only `you` shows.
+_OF_THE_TABLE = frozenset(Table.__struct_fields__) - {"commitments"}
 
 
 class Views:
