@@ -4,9 +4,10 @@ import sys
 import zlib
 from contextlib import closing
 from hashlib import sha256
+from io import BytesIO
 
 import pytest
-from PIL import Image
+from PIL import ExifTags, Image
 
 import rollbook
 from rollbook_server.archive import images
@@ -56,6 +57,39 @@ def test_a_phones_photograph_has_the_size_that_a_browser_shows():
         picture("MPO", exif=exif, save_all=True, append_images=second)
     )
     assert (file.media_type, uploaded.width, uploaded.height) == ("image/jpeg", 300, 400)
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "MPO", "WEBP"])
+async def test_a_photograph_does_not_tell_where_it_was_taken(table, kind):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.IFD.GPSInfo] = {ExifTags.GPS.GPSAreaInformation: b"Mill Lane"}
+    more = (
+        {"save_all": True, "append_images": [Image.new("RGB", (40, 30))]} if kind == "MPO" else {}
+    )
+    taken = picture(kind, exif=exif, **more)
+    assert b"Mill Lane" in taken
+    await board_of(table.gm, taken)
+    (board,) = (await table.ana.view())["boards"].values()
+    shown = (await call(table.ana, "GET", f"images/{board['image']}")).content
+    assert b"Mill Lane" not in shown
+    assert sha256(shown).hexdigest() == board["image"]
+    with Image.open(BytesIO(shown)) as image:
+        assert (image.size, dict(image.getexif())) == ((400, 300), {ExifTags.Base.Orientation: 6})
+        assert image.getpixel((9, 9)) == pytest.approx((0, 128, 128), abs=3)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP"])
+def test_nor_does_one_that_an_editor_has_given_its_place_in_xmp(kind):
+    file, _ = images.inspected(picture(kind, xmp=b'<r exif:GPSLatitude="51,30N"/>'))
+    assert b"51,30N" not in file.content
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP"])
+@pytest.mark.parametrize("exif", [b"Exif\0\0nonsense", b"Exif\0\0MM\0*\0"])
+def test_damaged_metadata_does_not_spoil_an_image(kind, exif):
+    content = picture(kind, exif=exif)
+    assert images.inspected(content)[0].content == content
 
 
 async def test_anything_else_is_refused_with_its_cause(table):

@@ -1,10 +1,12 @@
-"""Checking that an upload is a raster image, of a size that a phone can show."""
+"""Checking that an upload is a raster image that a phone can show, and that names no place."""
 
+import struct
 import warnings
 from hashlib import sha256
 from io import BytesIO
+from typing import Any
 
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, JpegImagePlugin, UnidentifiedImageError
 
 from rollbook.exports import Attachment
 from rollbook_domain.core.refusals import Malformed
@@ -30,6 +32,36 @@ def _too_many_pixels() -> TooLarge:
     )
 
 
+def _exif_of(image: Image.Image) -> Image.Exif:
+    """Damaged metadata counts as none, since a browser shows the image all the same."""
+    try:
+        return image.getexif()
+    except (SyntaxError, struct.error):
+        return Image.Exif()
+
+
+def _tells_its_place(image: Image.Image) -> bool:
+    located = _exif_of(image).get_ifd(ExifTags.IFD.GPSInfo)
+    return bool(located) or b"GPSLatitude" in image.info.get("xmp", b"")
+
+
+def _saved_again(image: Image.Image, kind: str) -> bytes:
+    """With no metadata but its colours and which way is up."""
+    exif = Image.Exif()
+    if (turn := _exif_of(image).get(ExifTags.Base.Orientation)) in range(1, 9):
+        exif[ExifTags.Base.Orientation] = turn
+    options: dict[str, Any] = {"save_all": True, "quality": 90}
+    if isinstance(image, JpegImagePlugin.JpegImageFile):
+        # Its own settings lose next to nothing.
+        sampling = JpegImagePlugin.get_sampling(image)
+        options = {"qtables": image.quantization, "subsampling": sampling, "comment": b""}
+    saved = BytesIO()
+    image.save(saved, kind, exif=exif, icc_profile=image.info.get("icc_profile"), **options)
+    if saved.tell() > MOST_IMAGE_BYTES:
+        raise TooLarge("Saved again without its location, that image is too large. Scale it down.")
+    return saved.getvalue()
+
+
 def inspected(content: bytes) -> tuple[Attachment, Uploaded]:
     """Decodes the image, so it belongs off the event loop."""
     try:
@@ -40,8 +72,10 @@ def inspected(content: bytes) -> tuple[Attachment, Uploaded]:
             image.load()
             # Many phones save JPEGs with further pictures inside, which Pillow calls MPO.
             kind = "jpeg" if image.format == "MPO" else str(image.format).lower()
-            if kind == "jpeg" and image.getexif().get(ExifTags.Base.Orientation) in _TURNED:
+            if kind == "jpeg" and _exif_of(image).get(ExifTags.Base.Orientation) in _TURNED:
                 width, height = height, width
+            if _tells_its_place(image):
+                content = _saved_again(image, kind)
     except Image.DecompressionBombError:
         raise _too_many_pixels() from None
     except UnidentifiedImageError:

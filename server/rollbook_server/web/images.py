@@ -27,7 +27,8 @@ async def upload(request: Request) -> Response:
     )
     file, uploaded = await asyncio.wrap_future(_inspector.submit(images.inspected, content))
     if not await files.has_file(store, room.campaign, file.digest):
-        if await files.bytes_kept(store, room.campaign) + len(content) > images.MOST_CAMPAIGN_BYTES:
+        kept = await files.bytes_kept(store, room.campaign)
+        if kept + len(file.content) > images.MOST_CAMPAIGN_BYTES:
             most = images.MOST_CAMPAIGN_BYTES // 1024**2
             raise TooLarge(f"A campaign keeps {most} MiB of images, and this one won't fit.")
         await files.save_file(store, room.campaign, file)
