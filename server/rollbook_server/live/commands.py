@@ -9,7 +9,6 @@ from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.scribe import Order, Testimony, WitnessWanted
 from rollbook_domain.ledger.wire import Envelope
 from rollbook_server.archive.files import has_file
-from rollbook_server.errors import Unavailable
 from rollbook_server.keyring import command_key
 from rollbook_server.live.hub import Hub
 from rollbook_server.live.room import AlreadyStored, Room
@@ -34,13 +33,8 @@ async def _send(hub: Hub, room: Room, bearer: Bearer, envelope: Envelope) -> int
         for image in order.command.attachments():
             await _require_uploaded(hub, room, bearer.seat, image)
         return await _commit(hub, room, bearer, order, key)
-    except Unavailable:
-        raise
-    except Refusal:
-        # A known id outranks every other check. Looking only now spares the usual case a read.
-        seq = await hub.store.seq_of(room.campaign, key)
-        if seq is None:
-            raise
+    except Refusal as refusal:
+        seq = await room.stored_despite(refusal, key)
     await room.reach(seq)
     room.require_seated(bearer)
     first = (await room.history.record(seq)).command

@@ -93,6 +93,15 @@ class Room(Replica):
                         raise self._fail("the database changed beneath this server") from None
             raise Unavailable("The table is too busy for this to get a turn. Send it again.")
 
+    async def stored_despite(self, refusal: Refusal, key: bytes) -> int:
+        """The seq of a refused command that was stored before. Any other refusal is raised."""
+        # A known id outranks every other check. Looking only now spares the usual case a read.
+        if not isinstance(refusal, Unavailable) and (
+            seq := await self._node.store.seq_of(self.campaign, key)
+        ):
+            return seq
+        raise refusal
+
     def subscribed(self) -> None:
         if self._node.store.shared:
             self.company.announce(asking=True)

@@ -12,7 +12,7 @@ from rollbook_domain.ledger.scribe import Order, StartCampaign, order_for
 from rollbook_domain.ledger.wire import Join, NewCampaign
 from rollbook_domain.rulebooks import RULEBOOKS
 from rollbook_domain.table.seats import RenewLink, SeatTaken, TakeSeat
-from rollbook_server.errors import Unauthorized, Unavailable
+from rollbook_server.errors import Unauthorized
 from rollbook_server.keyring import command_key, new_campaign_id, new_token, token_digest
 from rollbook_server.live.hub import Hub
 from rollbook_server.live.node import now
@@ -68,12 +68,8 @@ async def join(hub: Hub, room: Room, request: Join) -> tuple[str, str]:
     try:
         state = await room.commit(prepare, key, _opening(room, token, lambda s: f"s{s.seq}"))
         return f"s{state.seq}", token
-    except Unavailable:
-        raise
-    except Refusal:
-        seq = await hub.store.seq_of(room.campaign, key)
-        if seq is None:
-            raise
+    except Refusal as refusal:
+        seq = await room.stored_despite(refusal, key)
     taken = (await room.history.record(seq)).find(SeatTaken)
     if taken is None or taken.name != one_line(request.name):
         raise Refusal("That id was used to join under another name.", "id_reused")
