@@ -159,3 +159,5 @@ class Player:
                     screen.served.append(await there.view(screen.seq))
                 except rollbook.Refused as refused:
                     screen.served.append({"error": refused.code})
+        # A device may yet report an unused answer, and the export that follows can't hold that.
+        live._take = self._take
