@@ -80,7 +80,7 @@ def _tune_the_interpreter() -> None:
     # Play makes much garbage and few cycles, and what is loaded by now lives for good.
     # The young generations stay small, since everything waits while one is collected.
     gc.freeze()
-    gc.set_threshold(8_000, 0, 200)
+    gc.set_threshold(8_000, 0, 30)
 
 
 def uvicorn_settings(app: ASGIApp) -> uvicorn.Config:

@@ -1,6 +1,7 @@
 """Nobody falls out of step, however they come and go."""
 
 import asyncio
+import json
 import random
 import signal
 from types import SimpleNamespace
@@ -40,6 +41,16 @@ async def test_an_ack_comes_after_its_update_and_commands_are_taken_in_order(tab
             assert answer.get("seq", 0) <= socket.seq
     told = [said["text"] for e in await wire.entries(table.gm) for said in bodies(e, "said")]
     assert told == [str(number) for number in range(150) if number != 7]
+
+
+async def test_a_burst_of_whole_split_and_binary_messages_is_answered_in_order(table):
+    ids = [str(number) for number in range(300)]
+    async with wire.socket(table.ana) as socket:
+        for name in ids:
+            text = json.dumps({"type": "command", "id": name, "command": say(name)})
+            odd = {"3": text.encode(), "7": [text[:9], text[9:]]}
+            await socket.connection.send(odd.get(name[-1], text))
+        assert [(await socket.answer())["id"] for _ in ids] == ids
 
 
 async def test_joining_or_dropping_during_a_burst_leaves_no_gap_and_no_duplicate(table):

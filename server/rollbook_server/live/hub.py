@@ -110,19 +110,20 @@ class Hub:
             due = time.monotonic() + POLL_SECONDS
             await asyncio.sleep(POLL_SECONDS)
             metrics.LAG.set(max(0, time.monotonic() - due))
-            idle = time.monotonic() - IDLE_SECONDS
             # A share of the rooms each second, so that their heartbeats don't all come at once.
-            for campaign, room in list(self.rooms.items()):
-                if hash(campaign) % HEARTBEAT_POLLS != beat % HEARTBEAT_POLLS:
-                    continue
-                room.company.keep_up()
-                if room.company.outboxes:
-                    room.company.push(room.heartbeat())
-                if room.busy:
-                    room.used = time.monotonic()
-                elif room.used < idle:
-                    del self.rooms[campaign]
-                    self.node.bus.unsubscribe(campaign)
+            for campaign in list(self.rooms):
+                if hash(campaign) % HEARTBEAT_POLLS == beat % HEARTBEAT_POLLS:
+                    self._look_after(self.rooms[campaign])
+
+    def _look_after(self, room: Room) -> None:
+        room.company.keep_up()
+        if room.company.outboxes:
+            room.company.push(room.heartbeat())
+        if room.busy:
+            room.used = time.monotonic()
+        elif room.used < time.monotonic() - IDLE_SECONDS:
+            del self.rooms[room.campaign]
+            self.node.bus.unsubscribe(room.campaign)
 
     async def _poll(self) -> None:
         """Find the entries that no message told of."""

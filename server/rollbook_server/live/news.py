@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Struct
 
 from rollbook_domain.ledger.frames import Gestured
+from rollbook_server.live.node import Node
 
 
 class _News(Struct, frozen=True, tag_field="type"):
@@ -48,6 +49,19 @@ News = Committed | Waiting | Present | Summoned | Testified | Waved
 
 encode_news = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(News).decode
+
+
+class Teller:
+    """A room's voice on the bus. It doesn't refer to the room, which is freed once it is let go."""
+
+    def __init__(self, node: Node, campaign: str) -> None:
+        self.silent = not node.store.shared
+        self._bus = node.bus
+        self._campaign = campaign
+
+    def __call__(self, news: News) -> None:
+        if not self.silent:
+            self._bus.publish(self._campaign, encode_news(news))
 
 
 def decode_news(message: bytes) -> News | None:

@@ -12,7 +12,7 @@ from rollbook_domain.ledger.views import Views
 from rollbook_server.errors import Unavailable
 from rollbook_server.live.company import Company
 from rollbook_server.live.history import History
-from rollbook_server.live.news import Committed, News, encode_news
+from rollbook_server.live.news import Committed, Teller
 from rollbook_server.live.node import Node
 from rollbook_server.live.updates import Updates
 from rollbook_server.operating import metrics
@@ -28,6 +28,7 @@ class Replica:
         self.rulebook = rulebook
         self.state = state
         self.history = History(node.store, campaign, rulebook)
+        self._tell = Teller(node, campaign)
         self.company = Company(node.id, self._tell, node.store.shared)
         self.in_doubt = False  # the store may hold entries that haven't been taken in
         self.failure: str | None = None  # why the campaign must be loaded afresh
@@ -72,11 +73,6 @@ class Replica:
             self._follow_soon()
         else:
             self.look_up()
-
-    def _tell(self, news: News) -> None:
-        # A room that has failed is replaced, and mustn't speak over the new one.
-        if self._node.store.shared and not self.failure:
-            self._node.bus.publish(self.campaign, encode_news(news))
 
     def _show(self, record: Record, state: State) -> tuple[Views, Updates] | None:
         if not self.company.outboxes:
@@ -159,6 +155,8 @@ class Replica:
 
     def _fail(self, cause: str) -> Unavailable:
         self.failure = f"This campaign can't be served: {cause}."
+        # A room that has failed is replaced, and mustn't speak over the new one.
+        self._tell.silent = True
         log.error(self.failure, extra={"campaign": self.campaign})
         self.company.dismiss(CLOSE_UNAVAILABLE, "This campaign can't be served just now.")
         return Unavailable(self.failure)
