@@ -67,6 +67,7 @@ class Offering:
         self._seats: dict[str, Offers] = {}
         self._earlier_seats: dict[str, Offers] = {}
         self._redone: set[str] = set()  # what the menus that changed are about
+        self._redone_menus: list[Menu] = []
         self._concerned: set[str] = set()  # the seats that had one of them, or have one now
         self._stand_in: StandIn = StandIn(
             state, rulebook.ruleset.sheets, earlier._stand_in if earlier else None
@@ -92,6 +93,14 @@ class Offering:
         self._redo(rulebook, changed)
         self.prompts = self._prompts() if _PROMPTS in self._redone else earlier.prompts
         self._redone.discard(_PROMPTS)
+        # Gathered now, since a successor may take `_sources` before a seat is asked about.
+        self._redone_menus = [
+            menu
+            for about in self._redone
+            for index in self._sources.get(about, ())
+            for menu in self._features[index].value[1]
+            if menu.about == about
+        ]
 
     def _derive(self, offers: _Offerer, earlier: Derived[_Sorted] | None) -> Derived[_Sorted]:
         return Derived(partial(_sorted, offers), self._stand_in, earlier)
@@ -130,28 +139,21 @@ class Offering:
     def to(self, seat: str) -> Offers:
         offers = self._earlier_seats.get(seat)
         if offers is None:
-            offers = {}
-            for feature in self._features:
-                for menu in feature.value[1]:
-                    if seat in self._takers[menu.by]:
-                        offers[menu.about] = offers.get(menu.about, ()) + menu.offers
+            offers = self._gather(seat, [m for f in self._features for m in f.value[1]])
         elif seat in self._concerned:
-            offers = dict(offers)
-            for about in self._redone:
-                if found := self._about(about, seat):
-                    offers[about] = found
-                else:
-                    offers.pop(about, None)
+            redone = self._gather(seat, self._redone_menus)
+            offers = offers | redone
+            for about in self._redone.difference(redone):
+                offers.pop(about, None)
         self._seats[seat] = offers
         return offers
 
-    def _about(self, about: str, seat: str) -> tuple[Offer, ...]:
-        found: tuple[Offer, ...] = ()
-        for index in self._sources.get(about, ()):
-            for menu in self._features[index].value[1]:
-                if menu.about == about and seat in self._takers[menu.by]:
-                    found += menu.offers
-        return found
+    def _gather(self, seat: str, menus: list[Menu]) -> Offers:
+        offers: Offers = {}
+        for menu in menus:
+            if seat in self._takers[menu.by]:
+                offers[menu.about] = offers.get(menu.about, ()) + menu.offers
+        return offers
 
 
 def waiting_for(table: Table, prompts: tuple[Prompt, ...]) -> dict[str, tuple[str, ...]]:
