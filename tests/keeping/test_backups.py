@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 
 from rollbook.verify import verify
 from rollbook_server.archive.backups import Backups
+from rollbook_server.stores.store import Row
 from tests.support import wire
 from tests.support.servers import Server, command_line, seated
 from tests.support.wire import bodies, roll, say
@@ -98,3 +99,24 @@ async def test_an_erased_message_leaves_the_disk_and_the_backups_and_the_chain_h
             command_line("restore", taken[0], "--data", server.data)
             server.start()
             assert verify(io.BytesIO(await wire.export(table.ben))).export.seq == said + 1
+
+
+async def test_an_erasure_empties_the_write_ahead_log_during_another_checkpoint(tmp_path):
+    def connection():
+        database = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+        return closing(database)
+
+    path = tmp_path / "rollbook.db"
+    with connection() as writer, connection() as other:
+        writer.execute("PRAGMA journal_mode = WAL")
+        writer.execute("CREATE TABLE xyzzy (text)")
+        writer.execute("BEGIN IMMEDIATE")  # which keeps the other's checkpoint waiting
+        moving = asyncio.create_task(
+            asyncio.to_thread(other.execute, "PRAGMA wal_checkpoint(FULL)")
+        )
+        await asyncio.sleep(0.05)
+        scrubbing = asyncio.create_task(Backups(path).scrub("campaign", Row(1, "", b"")))
+        await asyncio.sleep(0.05)
+        writer.execute("COMMIT")
+        await asyncio.gather(moving, scrubbing)
+        assert (tmp_path / "rollbook.db-wal").read_bytes() == b""

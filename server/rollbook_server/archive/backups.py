@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
@@ -27,6 +28,7 @@ DAYS_KEPT = 7
 log = logging.getLogger("rollbook")
 
 _STAMP = "%Y-%m-%dT%H%M%SZ"
+_PATIENCE_SECONDS = 4
 
 
 def stamp() -> str:
@@ -98,8 +100,8 @@ class Backups:
         """An erased message goes from the write-ahead log and the automatic backups too."""
 
         def work() -> None:
-            with _opened(self._database, "rw") as database:
-                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            if not _empty_write_ahead_log(self._database):
+                log.error("An erased message may remain in %s-wal: it is in use.", self._database)
             sql = "UPDATE entries SET entry = ?4 WHERE campaign = ?1 AND seq = ?2 AND hash = ?3"
             for path in self.taken():
                 with _opened(path, "rw") as backup:
@@ -111,6 +113,17 @@ class Backups:
                 await asyncio.to_thread(work)
         except sqlite3.Error as error:
             log.error("An erased message may remain in %s: %s.", self._folder, error)
+
+
+def _empty_write_ahead_log(path: Path) -> bool:
+    """SQLite waits for readers and writers, but gives up at once during another checkpoint."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    with _opened(path, "rw") as database:
+        while database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.005)
+    return True
 
 
 def _time_of(backup: Path) -> datetime:
