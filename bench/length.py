@@ -1,5 +1,6 @@
 """What a campaign's length costs its own table, and the other tables on its server."""
 
+import os
 import sqlite3
 import time
 from argparse import Namespace
@@ -93,6 +94,7 @@ def _neighbours(server: Server, size: int, options: Namespace) -> Iterator[_Neig
 
 def _import(size: int, options: Namespace) -> dict[str, float]:
     export = export_of(size)
+    os.sync()  # a new export would otherwise be written to disk during the measurement
     note(f"  importing {size:,} entries")
     with serving() as server:
         with _neighbours(server, size, options) as others:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 import uvicorn
+from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp
 
 from rollbook_domain.ledger.wire import MOST_BYTES
@@ -68,7 +69,8 @@ async def serve(config: Config) -> None:
             # Uvicorn raises the signal again once it has stopped; the store must still close.
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, server.handle_exit)
-            _tune_the_interpreter()
+            # Starlette would load AnyIO's backend for the first download, while tables wait.
+            await run_in_threadpool(_tune_the_interpreter)
             print(_greeting(config, hub, demos), flush=True)
             await server.serve([listener])
             await office.close()

@@ -52,6 +52,15 @@ async def test_importing_beside_the_original_makes_a_second_campaign(server, tab
     assert await wire.export(table.gm) == export
 
 
+async def test_an_upload_that_is_synced_in_many_parts_arrives_whole(server, table, export):
+    padded = export.replace(b"\n", b" " * 500_000 + b"\n")
+    async with (
+        rollbook.Host(server.url, HOST_KEY) as host,
+        await host.import_campaign(padded) as gm,
+    ):
+        assert (await wire.entries(gm))[:-1] == await wire.entries(table.gm)
+
+
 async def test_an_export_that_does_not_hold_is_refused_whole(server, table, export):
     async with table.ana.live() as ana:
         for _ in range(120):

@@ -95,3 +95,10 @@ async def test_an_idle_campaign_leaves_memory_without_the_collectors_help(hub, m
     finally:
         gc.enable()
     assert hub.rooms == {}
+
+
+async def test_entries_added_in_bulk_leave_no_backlog_for_the_writer(hub):
+    before = hub.store.path.stat().st_size
+    await hub.store.begin("bulk", "rebels", 0)
+    await hub.store.extend("bulk", [Row(seq, "", bytes(5000)) for seq in range(1, 101)])
+    assert hub.store.path.stat().st_size - before > 500_000

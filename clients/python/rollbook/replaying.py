@@ -9,10 +9,12 @@ from rollbook_domain.ledger.inquiry import Inquiry, RollReport
 from rollbook_domain.ledger.recap import Recap, Recapper, title_of
 from rollbook_domain.ledger.records import Record, State
 from rollbook_domain.ledger.rulebook import Rulebook
-from rollbook_domain.ledger.timeline import UNDO_DEPTH, OutOfReach, Timeline
+from rollbook_domain.ledger.timeline import UNDO_DEPTH, OutOfReach, Pause, Timeline, no_pause
 
 
-def steps(verifier: Verifier) -> Iterator[tuple[Rulebook, Record, State, State, list[Attachment]]]:
+def steps(
+    verifier: Verifier, pause: Pause = no_pause
+) -> Iterator[tuple[Rulebook, Record, State, State, list[Attachment]]]:
     """Each entry that holds, with the states before and after it."""
     timeline: Timeline[Record] | None = None
     for entry, record, files in verifier:
@@ -21,10 +23,13 @@ def steps(verifier: Verifier) -> Iterator[tuple[Rulebook, Record, State, State, 
         timeline = timeline or Timeline(verifier.rulebook.initial)
         before = timeline.state
         try:
-            after = timeline.advance(record)
+            after = timeline.advance(record, pause)
         except (OutOfReach, LookupError, AttributeError, TypeError, ValueError):
             raise Faulty(f"entry {entry.seq}: it can't follow from the play before it") from None
         yield verifier.rulebook, record, before, after, files
+        pause()
+    if timeline is not None:
+        timeline.forget(pause)
 
 
 def recaps(verifier: Verifier, session: int | None, secrets: bool) -> Iterator[Recap]:

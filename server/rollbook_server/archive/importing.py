@@ -78,9 +78,8 @@ def _batches(verifier: Verifier) -> Iterator[_Batch]:
     rows: list[Row] = []
     attached: list[Attachment] = []
     known: set[str] = set()
-    size, pace = 0, Pace()
-    for rulebook, record, _, state, files in steps(verifier):
-        pace.give_way()
+    size = 0
+    for rulebook, record, _, state, files in steps(verifier, Pace().give_way):
         known.update(file.digest for file in files if file.media_type in IMAGE_TYPES)
         if any(digest not in known for event in record.events for digest in event.attachments()):
             raise Faulty(f"entry {record.seq}: the image that it shows is missing")

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 from rollbook_server.errors import CannotStart, Unavailable
-from rollbook_server.stores.store import Append, Statement, Store
+from rollbook_server.stores.store import Append, Row, Statement, Store
 
 R = TypeVar("R")
 
@@ -123,6 +123,11 @@ class SqliteStore(Store):
                     self._execute(*statement)
 
         await self._run(self._writer, work)
+
+    async def extend(self, campaign: str, rows: Sequence[Row]) -> None:
+        await super().extend(campaign, rows)
+        # Left to pile up, these would be moved into the main file by the writer, while tables wait.
+        await self.fetch("PRAGMA wal_checkpoint(PASSIVE)")
 
     async def _append_all(self, appends: Sequence[Append]) -> list[bool]:
         stored = await self._run(self._writer, lambda: self._write(appends))

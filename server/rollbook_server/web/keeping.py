@@ -1,7 +1,12 @@
 """Routes that make a campaign from a log: import and fork."""
 
 import asyncio
+import os
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from io import BufferedReader, FileIO
 from tempfile import TemporaryFile
+from typing import BinaryIO
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -16,15 +21,33 @@ from rollbook_server.web.lobby import campaign_made
 from rollbook_server.web.record import require_entry
 
 MOST_IMPORTED_BYTES = 4 * 1024**3
+_SYNC_BYTES = 1024**2
+
+
+@asynccontextmanager
+async def _uploaded(request: Request) -> AsyncIterator[BinaryIO]:
+    """The request's body in a file, which is written and freed while other tables play on."""
+    file = await asyncio.to_thread(TemporaryFile)
+    try:
+        synced = 0
+        async for chunk in exchange.chunks_of(request, MOST_IMPORTED_BYTES):
+            await asyncio.to_thread(file.write, chunk)
+            # The system would write it all out at once, and every commit would queue behind that.
+            if file.tell() - synced > _SYNC_BYTES:
+                synced = file.tell()
+                await asyncio.to_thread(os.fsync, file)
+        file.seek(0)
+        # Its reader closes what it is given, and closing the file itself takes a while.
+        with BufferedReader(FileIO(file.fileno(), closefd=False)) as reader:
+            yield reader
+    finally:
+        await asyncio.to_thread(file.close)
 
 
 async def import_export(request: Request) -> Response:
     exchange.require_host(request)
     try:
-        with TemporaryFile() as upload:
-            async for chunk in exchange.chunks_of(request, MOST_IMPORTED_BYTES):
-                await asyncio.to_thread(upload.write, chunk)
-            upload.seek(0)
+        async with _uploaded(request) as upload:
             made = await import_campaign(hub_of(request), upload)
     except OSError as error:
         raise Unavailable(f"The server has no room for the file: {error.strerror}.") from None
