@@ -49,7 +49,7 @@ def _options(args: list[str]) -> argparse.Namespace:
     for flag, known in (("--only", PARTS), ("--systems", SYSTEMS)):
         parser.add_argument(flag, type=_some_of(known), default=list(known), help=",".join(known))
     for flag, default, least, most, meaning in (
-        ("--rounds", 3, 1, 25, "times that each figure is measured"),
+        ("--rounds", 9, 1, 25, "times that each figure is measured"),
         ("--seconds", 4.0, 0.5, 120, "length of each spell of load"),
         ("--tables", 50, 1, 1000, "tables under load"),
         ("--rate", 300, 20, 5000, "commands a second while latency is measured"),
