@@ -9,6 +9,7 @@ from rollbook import replaying, sheets
 from rollbook.exports import Faulty
 from rollbook.fingerprints import fingerprint
 from rollbook.verify import Verifier, verify
+from tests.custom.tables import Game
 from tests.support import wire
 from tests.support.play import Play, export_of
 from tests.support.servers import HOST_KEY, command_line, seated
@@ -165,12 +166,52 @@ def test_the_sheets_are_printed_as_the_log_has_them(evening, tmp_path):
     now, name = run("--sheets").stdout, evening.table.cast[evening.rebel].name
     for expected in (f"\n{name}, played by Ana\n", "\n  gold: 7\n", "\n  xp: 0\n", "\nBase\n"):
         assert expected in now
-    assert "The Ledger" not in now
+    assert ("The Ledger" in now, "Closed" in now) == (False, False)
     assert "\n  xp: 5\n" in run("--sheets", "--at", evening.paid.seq + 1).stdout
     refused = run("--sheets", "--at", 999)
     assert (refused.returncode, "There is no entry 999" in refused.stderr) == (2, True)
     at_the_end = replaying.state_at(Verifier(io.BytesIO(export_of(evening.records))))
     assert "The Ledger" in "\n".join(sheets.as_text(*at_the_end, secrets=True))
+
+
+FERRY = """
+title = "Ferry"
+sheets.character.sections.Stats.arms = { type = "dots", max = 3 }
+sheets.character.sections.Stats.kind = { type = "text" }
+sheets.character.sections.Stats.chill = { type = "track", max = "@arms + 1" }
+sheets.ferry = { kind = "shared", sections.Stores.oil = { type = "resource", max = 5 } }
+moves.warm_up.requires = [{ that = "@chill > 0", otherwise = "You are warm enough." }]
+moves.warm_up.effects = [{ clear = "chill" }]
+"""
+
+
+@pytest.fixture
+def ferry():
+    """The GM edits a player's sheet and a shared one. Then each edits their own."""
+    game = Game(FERRY)
+    (shared,) = game.game.sheets
+    wren, pilot = game.create("Wren", game.ana), game.create("Pilot")
+    game.set(wren, arms=3)
+    game.set(shared, oil=1)
+    game.corrected = [game.state.seq - 1, game.state.seq]
+    game.set(pilot, arms=1)
+    game.when({"type": "set_value", "sheet": wren, "field": "kind", "value": "otter"}, game.ana)
+    return game
+
+
+def test_in_a_game_from_a_file_a_gms_edit_of_anothers_sheet_is_a_correction(ferry):
+    for seat in (None, ferry.ana):
+        listed = verify(io.BytesIO(export_of(ferry.records, seat))).playback.corrections
+        assert [made.seq for made in listed] == ferry.corrected
+        assert listed[0].told == "Wren's arms rise from 0 to 3 (set by Gus)."
+
+
+def test_a_game_files_sheets_are_printed_without_the_views_own_keys(ferry):
+    assert list(sheets.as_text(ferry.rulebook, ferry.state))[2:14] == [
+        *("The ferry", "  kind: ferry", "  title: Ferry", "  oil: 1", ""),
+        *("Wren, played by Ana", "  kind: character", "  arms: 3", "  kind field: otter"),
+        *("  chill: 0", "  lowest chill: 0", "  highest chill: 4"),
+    ]
 
 
 def test_a_fingerprint_is_six_words_of_the_hash():

@@ -11,7 +11,7 @@ from rollbook.earlier_entries import EarlierEntries
 from rollbook.exports import Faulty
 from rollbook.watch import is_erased
 from rollbook_domain.audit import decisions
-from rollbook_domain.audit.corrections import GmCorrection, is_correction
+from rollbook_domain.audit.corrections import GmCorrection, corrects
 from rollbook_domain.audit.decisions import RULE_ERRORS, Discrepancy, is_whole
 from rollbook_domain.audit.roll_checks import roll_fault
 from rollbook_domain.core.audiences import TABLE
@@ -104,7 +104,7 @@ class Playback:
         for event in record.events:
             if type(event) is SessionEnded:
                 self.session_ends.append(SessionEnd(event.number, record.seq, record.hash))
-        if is_correction(sent):
+        if corrects(self._rulebook.ruleset, before.table, record.header.seat, sent):
             self._list_correction(record, before)
 
     def finish(self, withheld: int) -> None:

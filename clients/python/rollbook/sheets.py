@@ -7,7 +7,7 @@ from rollbook_domain.audit.mismatches import as_json
 from rollbook_domain.core.audiences import GM_VIEWER, PUBLIC
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
-from rollbook_domain.views.differences import Namer, is_id, namer
+from rollbook_domain.views.differences import Namer, game_as_told, is_id, namer
 from rollbook_domain.views.seat_views import Views
 
 _WIDTH = 100
@@ -17,16 +17,16 @@ def as_text(rulebook: Rulebook, state: State, secrets: bool = False) -> Iterator
     """Its lines. Without `secrets` it holds only what the whole table can see."""
     ruleset, name = rulebook.ruleset, namer(rulebook, secrets, state)
     view = Views(rulebook, state).shared(GM_VIEWER if secrets else PUBLIC)
-    game = as_json(view.game)
+    game = as_json(game_as_told(view.game, ruleset.reference))
     sheets = game.pop(ruleset.sheets, {})
     yield f"{_words(view.name, name)}, after entry {state.seq}"
     for member, sheet in sheets.items():
         player = state.table.player_of(member) if member in view.cast else None
         played = f", played by {view.seats[player].name}" if player else ""
-        yield from ("", f"{_label(member, sheet, name)}{played}")
+        yield from ("", f"{_words(name(member) or _label(member, sheet, name), name)}{played}")
         yield from _outline(sheet, name, "  ")
     for key, part in (game | {"clocks": as_json(view.clocks)}).items():
-        if key not in ruleset.reference and not _is_empty(part):
+        if not _is_empty(part):
             yield ""
             yield from _outline({key.capitalize(): part}, name, "")
 

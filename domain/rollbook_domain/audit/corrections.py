@@ -4,6 +4,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from rollbook_domain.core.ruleset import Ruleset
+from rollbook_domain.core.state import Table
+
 # A command that sets a value by hand has a tag that begins so, and gives a reason.
 PREFIX = "correct_"
 
@@ -16,3 +19,20 @@ class GmCorrection(Struct, frozen=True):
 
 def is_correction(command: dict[str, Any] | None) -> bool:
     return command is not None and str(command.get("type")).startswith(PREFIX)
+
+
+def may_correct(ruleset: Ruleset[Any], command: dict[str, Any] | None) -> bool:
+    """It needs no state, so a search for corrections asks this first."""
+    return command is not None and (
+        is_correction(command) or command.get("type") in ruleset.hand_edits
+    )
+
+
+def corrects(
+    ruleset: Ruleset[Any], before: Table, sender: str | None, command: dict[str, Any] | None
+) -> bool:
+    """A GM's edit of a player's sheet, or of a shared one, is a correction too."""
+    if command is None or is_correction(command) or not may_correct(ruleset, command):
+        return is_correction(command)
+    member = before.cast.get(str(command.get("sheet")))
+    return before.is_gm(sender) and (member is None or member.seat not in (None, sender))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -31,6 +31,16 @@ class ViewContext(Struct, Generic[G], frozen=True):
 
 
 Look = ViewContext  # its released name
+
+
+@runtime_checkable
+class Reworded(Protocol):
+    """A game's view that has keys which only the page needs, or which people can't read."""
+
+    @staticmethod
+    def reworded(fields: dict[str, Any]) -> dict[str, Any]:
+        """Its JSON as an undo's preview and printed sheets give it. Any field may be absent."""
+
 
 _NO_RULE_PAGES = projection("table.ruleset")(lambda name: tuple[RulePage, ...]())
 
@@ -105,3 +115,5 @@ class Ruleset(Generic[G]):
     initiative: Callable[[G], str] = lambda game: "d20"
     # Gives each `RulePage` that the search finds.
     rule_pages: Projection[Any] = _NO_RULE_PAGES
+    # The tags of the commands with which a player or the GM edits their `sheet` by hand.
+    hand_edits: tuple[str, ...] = ()

@@ -73,6 +73,7 @@ RULESET = Ruleset(
     initiative=lambda game: definition_of(game.file).rules.initiative or "d20",
     fleeting=("file",),
     reference=("file",),
+    hand_edits=("set_value", "add_list_item", "edit_list_item", "remove_list_item", "remove_bonus"),
     wrapping_up=lambda game: any(one.wraps_up for one in game.waiting.values()),
     demo=DEMOS["blank"],
     save_character=sheets.save,

@@ -1,6 +1,7 @@
 """`view.game`, and each sheet's offers. How to draw them is in the layout, which is fetched."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -35,6 +36,8 @@ from rollbook_domain.custom.working_out import (
 from rollbook_domain.formulas import FormulaError, name_key
 from rollbook_domain.game_files.loading import definition_of
 
+_BOUNDS = {"min": "lowest", "max": "highest"}
+
 
 class CustomSheetView(Struct, frozen=True):
     kind: str
@@ -52,6 +55,24 @@ class CustomView(Struct, frozen=True):
     file: str  # the game file's SHA-256
     phase: str
     sheets: dict[str, CustomSheetView]
+
+    @staticmethod
+    def reworded(fields: dict[str, Any]) -> dict[str, Any]:
+        told = {"the game's rules" if key == "file" else key: one for key, one in fields.items()}
+        sheets = fields.get("sheets", {})
+        return told | {"sheets": {key: _with_values(sheet) for key, sheet in sheets.items()}}
+
+
+def _with_values(holder: dict[str, Any]) -> dict[str, Any]:
+    """A sheet or an item, with the game's fields beside its own, which may have the same names."""
+    told = {key: value for key, value in holder.items() if key not in ("values", "closed")}
+    for key, value in holder.get("values", {}).items():
+        name, _, bound = key.partition(".")
+        label = f"{_BOUNDS[bound]} {name}" if bound in _BOUNDS else key
+        if isinstance(value, list | tuple):
+            value = [_with_values(item) if isinstance(item, dict) else item for item in value]
+        told[f"{label} field" if label in told else label] = value
+    return told
 
 
 class _Offered(Struct, frozen=True):

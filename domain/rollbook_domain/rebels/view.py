@@ -1,5 +1,7 @@
 """What a seat sees of a `rebels` campaign."""
 
+from typing import Any
+
 from msgspec import Struct
 
 from rollbook_domain.core.projections import VIEWER, composed, projection
@@ -33,6 +35,10 @@ class RebelsView(Struct, frozen=True):
     troubles: dict[str, Trouble]  # the GM's alone
     invasion: Invasion | None
     closed: Closed = Closed()
+
+    @staticmethod
+    def reworded(fields: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in fields.items() if key != "closed"}
 
 
 view = composed(

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import UNSET, Struct, to_builtins
 
 from rollbook_domain.core.audiences import PUBLIC
+from rollbook_domain.core.ruleset import Reworded
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
 from rollbook_domain.views.narration import name_in
@@ -22,13 +23,10 @@ _UNTOLD = (
     *("current_board", "boundaries", "x_card", "rules", "first_gm"),
     *("faces", "cover", "turn_order", "vitals"),
 )
-_REASONS = "closed"  # the field of a game's view that says why things aren't on offer
-_GAME_FILE = "file"  # and the one with its file's digest
-_UNSAID = "values"  # what holds a sheet's fields
-_BOUNDS = {"min": "lowest", "max": "highest"}  # a field's, as in `health.max`
 _NAMING = ("name", "title", "label", "text")
 _LONGEST = 160
 _ID = re.compile(r"[a-z]+\d+(-\d+)*")  # such as m155-2, which means nothing to a reader
+_DIGEST = re.compile("[0-9a-f]{64}")  # and nor does this
 
 
 class Difference(Struct, frozen=True):
@@ -65,6 +63,12 @@ def _keys_in(value: Any) -> Iterator[str]:
         yield from _keys_in(item)
 
 
+def game_as_told(game: Any, left_out: tuple[str, ...]) -> dict[str, Any]:
+    """A view's `game` as JSON for people to read, without the fields in `left_out`."""
+    fields = {k: v for k, v in to_builtins(game, str_keys=True).items() if k not in left_out}
+    return game.reworded(fields) if isinstance(game, Reworded) else fields
+
+
 def differences(
     old: SharedView[Any], new: SharedView[Any], name: Namer, fleeting: tuple[str, ...] = ()
 ) -> list[Difference]:
@@ -73,15 +77,11 @@ def differences(
     for field in new.__struct_fields__:
         if field not in _UNTOLD:
             before, after = (
-                to_builtins(getattr(view, field), str_keys=True) for view in (old, new)
+                game_as_told(view.game, fleeting)
+                if field == "game"
+                else to_builtins(getattr(view, field), str_keys=True)
+                for view in (old, new)
             )
-            for game in (before, after) if field == "game" else ():
-                for sheet in game["sheets"].values() if _GAME_FILE in game else ():
-                    del sheet[_REASONS]
-                for key in (*fleeting, _REASONS):
-                    game.pop(key, None)
-            if field == "game" and before.pop(_GAME_FILE, "") != after.pop(_GAME_FILE, ""):
-                found.append(Difference("", "the game's rules", "one version", "another"))
             found += _between(before, after, "", () if field == "game" else (field,), name)
     return found
 
@@ -131,11 +131,6 @@ def _own_name(value: Any) -> str | None:
     return next((word for word in named if word and isinstance(word, str)), None)
 
 
-def _bound_in_words(key: str) -> str:
-    field, _, bound = key.rpartition(".")
-    return f"{_BOUNDS[bound]} {field}" if field and bound in _BOUNDS else key
-
-
 def _between(
     old: Any, new: Any, subject: str, trail: tuple[str, ...], name: Namer
 ) -> Iterator[Difference]:
@@ -148,6 +143,8 @@ def _between(
     if not (isinstance(old, dict) and isinstance(new, dict)):
         what = " ".join(trail).replace("_", " ")
         was, now = in_words(old, name), in_words(new, name)
+        if _DIGEST.fullmatch(was) and _DIGEST.fullmatch(now):
+            was, now = "one version", "another"
         if was != now:
             yield Difference(subject, what, was, now)
         return
@@ -162,6 +159,6 @@ def _between(
         elif is_thing and called and not subject:
             yield from _between(before, after, called, (), name)
         else:
-            step = called if is_thing and called else _bound_in_words(key)
-            further = trail if step == key and (is_id(key) or key == _UNSAID) else (*trail, step)
+            step = called if is_thing and called else key
+            further = trail if step == key and is_id(key) else (*trail, step)
             yield from _between(before, after, subject, further, name)
