@@ -24,7 +24,7 @@ async def test_a_backup_taken_during_play_is_restored_with_its_links_and_new_sec
             await table.ana.send(roll())
             whole = await wire.entries(table.gm)
 
-            assert "Another Rollbook server" in command_line("restore", backup, *data).stderr
+            assert "Stop it first" in command_line("restore", backup, *data).stderr
             server.kill()
             replaced = command_line("restore", backup, *data).stdout.split()[-1]
             server.start()
@@ -47,6 +47,22 @@ def test_a_file_that_is_no_backup_replaces_nothing(server, tmp_path):
         done = command_line("restore", tmp_path / "bad.db", "--data", tmp_path)
         assert (done.returncode, done.stderr.startswith("Nothing was restored")) == (1, True)
     assert (tmp_path / "rollbook.db").read_bytes() == good
+
+
+def test_a_lost_database_is_restored_by_the_name_that_the_messages_give(server, tmp_path):
+    def run(*args):
+        return command_line(*args, "--data", tmp_path)
+
+    backup = tmp_path / "backups" / "auto-2020-01-01T000000Z.db"
+    command_line("backup", backup, "--data", server.data)
+    assert f"The newest is {backup}." in run("check").stderr
+    (tmp_path / "rollbook.db").touch()
+    (log := tmp_path / "rollbook.db-wal").write_bytes(b"the latest commits")
+    assert run("backup").stderr.startswith("Nothing was copied")
+    assert (log.read_bytes(), [*backup.parent.iterdir()]) == (b"the latest commits", [backup])
+    assert "there is no file auto.db, here or in" in run("restore", "auto.db").stderr
+    assert run("restore", backup.name).stdout.startswith("Restored.")
+    assert run("check").returncode == 0
 
 
 async def test_an_erased_message_leaves_the_disk_and_the_backups_and_the_chain_holds(tmp_path):

@@ -29,9 +29,8 @@ async def test_a_campaign_moves_to_another_server_whole(server, table, export, t
     assert (written.stderr, (tmp_path / "file").read_bytes()) == ("", export)
     (tmp_path / "file").write_text(export.decode(), "utf-16", newline="\r\n")
     with Server(tmp_path) as other:
-        done = command_line(
-            "import", tmp_path / "file", "--data", other.data, "--public-url", other.url
-        )
+        # The link has the port of the server that is running there.
+        done = command_line("import", tmp_path / "file", "--data", other.data)
         async with rollbook.Seat.from_link(done.stdout) as gm:
             assert gm.campaign == table.campaign
             *same, renewal = await wire.entries(gm)
@@ -43,6 +42,16 @@ async def test_a_campaign_moves_to_another_server_whole(server, table, export, t
             await gm.send(undo(6))
             checked = verify(io.BytesIO(await wire.export(gm)))
     assert [doubt.code for doubt in checked.doubts] == ["key_changed"]
+
+
+async def test_an_export_is_written_only_to_a_file_in_a_folder(server, table, tmp_path):
+    def written_to(output):
+        more = ("--data", server.data, "-o", output)
+        return command_line("export", table.campaign, *more, HOME=tmp_path).stderr
+
+    assert written_to(".").startswith(". is a folder. Name a file")
+    assert written_to(tmp_path / "no" / "file").startswith(f"There is no folder {tmp_path / 'no'} ")
+    assert (written_to("~/file"), (tmp_path / "file").is_file()) == ("", True)
 
 
 async def test_importing_beside_the_original_makes_a_second_campaign(server, table, export):

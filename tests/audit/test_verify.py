@@ -208,13 +208,19 @@ def test_the_command_exits_by_what_it_finds(exports, lines, tmp_path):
     status, told = run(exports[1], "--receipt", receipt)
     assert (status, told.splitlines()[0]) == (
         0,
-        "The export holds: 11 entries and 3 rolls (2 with a device's nonce, 1 secret).",
+        "The export passes. It has 11 entries and 3 rolls (2 with a device's nonce, 1 secret).",
     )
     status, told = run(resigned(lines), "--receipt", receipt)
     assert (status, "entry 11: it isn't the entry that the receipt's device saw" in told) == (
         1,
         True,
     )
+    assert "another campaign" not in told
+    elsewhere = msgspec.to_builtins(exports[2])
+    elsewhere["checkpoint"] |= {"campaign": "elsewhere", "hash": "0" * 64}
+    receipt.write_bytes(msgspec.json.encode(elsewhere))
+    status, told = run(exports[1], "--receipt", receipt)
+    assert (status, "the receipt is from another campaign (elsewhere)" in told) == (1, True)
     status, told = run(file_of([lines[0] | {"version": 2}, *lines[1:]]))
     assert (status, "format 2" in told) == (2, True)
     assert command_line("verify", tmp_path / "missing").returncode == 2

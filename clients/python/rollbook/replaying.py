@@ -112,7 +112,7 @@ def state_at(verifier: Verifier, seq: int | None = None) -> tuple[Rulebook, Stat
         if seq in (None, record.seq):
             found = rulebook, state
     if found is None:
-        raise RollbookError(f"There is no entry {seq}: the log ends at {verifier.export.seq}.")
+        raise _no_entry(seq, verifier)
     return found
 
 
@@ -127,7 +127,11 @@ def report_on(verifier: Verifier, seq: int) -> RollReport:
         elif builder is not None:
             builder.take(record, before, after)
     if builder is None:
-        raise RollbookError(f"There is no entry {seq}: the log ends at {verifier.export.seq}.")
+        raise _no_entry(seq, verifier)
     if not builder.is_roll:
         raise RollbookError(f"Entry {seq} isn't a roll.")
     return builder.report(struck)
+
+
+def _no_entry(seq: int | None, verifier: Verifier) -> RollbookError:
+    return RollbookError(f"There is no entry {seq}: the log runs from 1 to {verifier.export.seq}.")

@@ -36,15 +36,19 @@ ReceiptFile = Annotated[
 
 @contextmanager
 def _checking(file: Path, receipt: Path | None = None) -> Iterator[Verifier]:
+    held = verifier = None
     try:
-        held = None
         if receipt is not None:
             with reading(receipt, "Reading", status=2) as saved:
                 held = read_receipt(saved)
         with reading(file, "Checking", status=2) as export:
-            yield Verifier(export, held)
+            verifier = Verifier(export, held)
+            yield verifier
     except Faulty as fault:
         _print([f"The export fails at {fault}."])
+        # Not refused at once, since an import or a fork has the same history under another id.
+        if verifier and held and (seen := held.checkpoint):
+            _print(verify_summary.mixed_up(seen.campaign, verifier.export.campaign))
         raise typer.Exit(1) from None
     except RollbookError as error:
         fail(str(error), 2)
@@ -60,13 +64,13 @@ def verify(
         ),
     ] = None,
 ) -> None:
-    """Check an export. Exits 0 if it holds, 1 if it doesn't, and 2 if it can't be checked."""
+    """Check an export. Exits 0 if it passes, 1 if it fails, and 2 if it can't be checked."""
     with _checking(file, receipt) as verifier:
         for _ in verifier:
             pass
     _print(verify_summary.summary(verifier))
     if receipt is None:
-        print("That shows it is consistent. With --receipt, it shows it is the history you saw.")
+        print("The file is consistent. To check that it is the history you saw, add --receipt.")
     else:
         print("It is the history that the receipt's device saw.")
     if against is not None and verifier.export.checkpoint is not None:

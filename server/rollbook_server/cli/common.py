@@ -19,7 +19,7 @@ from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.core.values import one_line
 from rollbook_server.config import Config
 from rollbook_server.errors import CannotStart
-from rollbook_server.stores import sqlite_path
+from rollbook_server.stores import DATABASE_FILE, backup_folder, sqlite_path
 
 R = TypeVar("R")
 
@@ -61,7 +61,10 @@ def run(work: Coroutine[Any, Any, R]) -> R:
 def existing(data: Path, database: str | None) -> Config:
     config = Config(data.expanduser(), database=database)
     if (file := sqlite_path(config)) is not None and not file.is_file():
-        raise CannotStart(f"There is no Rollbook database at {file}. Name its folder with --data.")
+        lost = file.name == DATABASE_FILE and backup_folder.newest_first(file)
+        elsewhere = "Check the path in --database." if database else "Name its folder with --data."
+        advice = backup_folder.how_to_restore(file) if lost else elsewhere
+        raise CannotStart(f"There is no Rollbook database at {file}. {advice}")
     return config
 
 

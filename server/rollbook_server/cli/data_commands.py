@@ -25,11 +25,14 @@ from rollbook_server.cli.common import (
     run,
 )
 from rollbook_server.config import Config
-from rollbook_server.errors import CannotStart
+from rollbook_server.desktop import running_link
+from rollbook_server.errors import CannotStart, FolderInUse
 from rollbook_server.http.links import seat_url
 from rollbook_server.installation import make_folder, open_hub
 from rollbook_server.stores import backup_folder, sqlite_path
 from rollbook_server.stores.store import Access
+
+USUAL_URL = "http://localhost:8000/"
 
 
 def _sqlite_file(config: Config) -> Path:
@@ -80,13 +83,17 @@ def export(
             async for chunk in chunks():
                 sys.stdout.buffer.write(chunk)
             return
+        if (target := output.expanduser()).is_dir():
+            fail(f"{output} is a folder. Name a file, such as {output / 'night.rollbook.jsonl'}.")
+        if not target.parent.is_dir():
+            fail(f"There is no folder {output.parent} to write {output.name} in.")
         # An export that fails halfway mustn't take the place of a good one.
-        partial = output.with_name(output.name + ".partial")
+        partial = target.with_name(target.name + ".partial")
         try:
             with partial.open("wb") as file:
                 async for chunk in chunks():
                     file.write(chunk)
-            partial.replace(output)
+            partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
 
@@ -98,22 +105,29 @@ def import_(
     data: Data = DEFAULT_DATA,
     database: Database = None,
     public_url: Annotated[
-        str, typer.Option(envvar="ROLLBOOK_PUBLIC_URL", help="The address to put in the link.")
-    ] = "http://localhost:8000/",
+        str | None,
+        typer.Option(
+            envvar="ROLLBOOK_PUBLIC_URL",
+            show_default=f"the running server's, or {USUAL_URL}",
+            help="The address to put in the link.",
+        ),
+    ] = None,
 ) -> None:
     """Check an export and add it as a campaign. The server may be running."""
 
-    async def work() -> tuple[str, str]:
+    async def work() -> tuple[str, str, str | None]:
         config = Config(data.expanduser(), database=database)
         with reading(file, "Importing") as export:
             if (stored := sqlite_path(config)) is not None:
                 make_folder(stored.parent)
             async with open_hub(config, Access.GUEST) as hub:
-                return await import_campaign(hub, export)
+                campaign, token = await import_campaign(hub, export)
+        return campaign, token, running_link(stored) if stored else None
 
-    campaign, token = run(work())
+    campaign, token, running = run(work())
+    base = public_url or (running or USUAL_URL).partition("#")[0]
     print(f"Imported as {campaign}. Open it as the GM, then give each player a new link:")
-    print(seat_url(public_url.rstrip("/") + "/", campaign, token))
+    print(seat_url(base.rstrip("/") + "/", campaign, token))
 
 
 def backup(
@@ -125,7 +139,10 @@ def backup(
 
     async def work() -> None:
         source = _sqlite_file(existing(data, database))
-        target = file or backup_folder.folder_of(source)
+        # Asked before SQLite sees it, which would delete the write-ahead log of an empty file.
+        if not source.stat().st_size:
+            fail(f"Nothing was copied: {source} is empty. {backup_folder.how_to_restore(source)}")
+        target = file.expanduser() if file else backup_folder.folder_of(source)
         if file is None or target.is_dir():
             target /= f"rollbook-{backup_folder.stamp()}.db"
         if target.exists():
@@ -141,7 +158,7 @@ def backup(
 
 
 def restore(
-    file: Annotated[Path, typer.Argument(help="A backup.")],
+    file: Annotated[Path, typer.Argument(help="A backup, or the name of one in backups/.")],
     data: Data = DEFAULT_DATA,
     database: Database = None,
     force: Annotated[
@@ -152,8 +169,16 @@ def restore(
 
     async def work() -> tuple[Path | None, Report]:
         target = _sqlite_file(Config(data.expanduser(), database=database))
-        with progress("Restoring") as report:
-            return await restoring.restore(target, file, force, report)
+        folder = backup_folder.folder_of(target)
+        # Messages name a backup without its folder, since players read some of them.
+        chosen = next(filter(Path.is_file, (file.expanduser(), folder / file)), None)
+        if chosen is None:
+            fail(f"Nothing was restored: there is no file {file}, here or in {folder}.")
+        try:
+            with progress("Restoring") as report:
+                return await restoring.restore(target, chosen, force, report)
+        except FolderInUse as error:
+            fail(f"{error} Stop it first, or restore the backup from its host's page.")
 
     replaced, found = run(work())
     print("Restored." + (f" The database that it replaced is now {replaced}" if replaced else ""))

@@ -23,7 +23,7 @@ def summary(verifier: Verifier) -> Iterator[str]:
     kinds = [f"{rolls[kind]:,} {words}" for kind, words in _KINDS_OF_ROLL.items() if rolls[kind]]
     detail = f" ({', '.join(kinds)})" if kinds else ""
     entries = _entries(verifier.export.seq)
-    yield f"The export holds: {entries} and {counted(rolls.total(), 'roll')}{detail}."
+    yield f"The export passes. It has {entries} and {counted(rolls.total(), 'roll')}{detail}."
     if playback is None:
         yield "It names no game, so its dice were checked but not their outcomes."
     else:
@@ -46,6 +46,15 @@ def compared(comparison: Comparison) -> Iterator[str]:
             f"Worth asking about: the server runs version {RULES_VERSION} of the rules, and its "
             f"log still claims version {comparison.rules}. That is true only if nothing has been "
             "played since the server was updated. Say something at the table, and check again."
+        )
+
+
+def mixed_up(receipts: str, exports: str) -> Iterator[str]:
+    """Both are campaigns' ids."""
+    if receipts != exports:
+        yield (
+            f"But the receipt is from another campaign ({receipts}) than the export ({exports}). "
+            "Unless one is an import or a fork of the other, try again with the right receipt."
         )
 
 
