@@ -161,7 +161,7 @@ async def test_a_server_that_lacks_the_exports_history_is_caught(table):
     end = verify(io.BytesIO(await wire.export(table.gm))).export.checkpoint
     with pytest.raises(Faulty, match="another history"):
         await compare(table.ana, replace(end, hash="00" * 32))
-    with pytest.raises(Faulty, match="log ends before"):
+    with pytest.raises(Faulty, match=f"missing. The log once reached entry {end.seq + 5},"):
         await compare(table.ana, replace(end, seq=end.seq + 5))
     async with seated(table.gm.url) as other:
         with pytest.raises(rollbook.RollbookError, match="another campaign"):

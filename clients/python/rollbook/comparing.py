@@ -70,7 +70,10 @@ def _compare(verifier: Verifier, end: Checkpoint, shown: list[tuple[int, Any]]) 
     if (due := max(end.seq, *(seq for seq, _ in shown))) > state.seq:
         if verifier.export.campaign != end.campaign:
             raise RollbookError("That link opens another campaign than the export's.")
-        raise Faulty(f"entry {state.seq + 1}: the server's log ends before it, and not at {due}")
+        raise Faulty(
+            f"entry {state.seq + 1}: it is missing. The log once reached entry {due}, so play "
+            "was lost, as happens when a backup is restored"
+        )
     if min(seq for seq, _ in shown) < min(end.seq, state.seq) or seat not in state.table.seats:
         raise Faulty(f"entry {end.seq}: the server shows that seat no view of it")
     if verifier.withheld and state.table.is_gm(seat):
