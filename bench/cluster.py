@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from bench import throughput
-from bench.figures import Findings, Samples, add, by_figure
+from bench.figures import Findings, Samples, by_figure
+from bench.flat_out import Contender
 from bench.generator import generating
 from bench.rig import Failed, note, serving
 from tests.support.services import LocalPostgres, LocalRedis, new_database, program
@@ -28,7 +29,7 @@ def measure(options: Namespace) -> Findings:
                 with serving(*shared) as a, serving(*shared) as b, generating(a, b) as load:
                     load.seat(options.tables)
                     nodes = [a.process.pid, b.process.pid]
-                    figures = throughput.under_load(load, nodes, options, "cluster", services)
-            add(samples, "two nodes", **figures)
+                    both = Contender(load, nodes, "cluster", services)
+                    throughput.under_load({"two nodes": both}, options, samples)
     title = f"Two nodes on PostgreSQL and Redis, at {options.tables} tables of six"
     return Findings(title, samples, by_figure(samples, ROWS))

@@ -2,14 +2,16 @@
 
 import json
 from argparse import Namespace
+from contextlib import ExitStack
 
 import httpx
 from websockets.sync.client import connect
 
-from bench.figures import Findings, Samples, Target, add, by_subject, interleaved
-from bench.generator import SEATS, generating
+from bench.figures import Findings, Samples, Target, add, by_subject
+from bench.flat_out import Contender, take_turns
+from bench.generator import SEATS, Generator, generating
 from bench.imported import PATIENCE
-from bench.rig import cpu_seconds, note, profiled, serving
+from bench.rig import note, serving
 from rollbook_server import games
 from tests.support.servers import HOST_KEY, Server
 
@@ -33,10 +35,20 @@ COLUMNS = {
 
 def measure(options: Namespace) -> Findings:
     samples: Samples = {}
-    for name in interleaved(["rebels", *MOVES], options.rounds):
-        note(f"  {name}")
-        with serving() as server:
-            add(samples, name, **_join(server, name), **_rolls(server, name, options))
+    for turn in range(options.rounds):
+        note(f"  round {turn + 1}")
+        with ExitStack() as stack:
+            contenders = {}
+            for name in ("rebels", *MOVES):
+                server = stack.enter_context(serving())
+                add(samples, name, **_join(server, name))
+                load = stack.enter_context(generating(server))
+                _warm_up(load, name, options)
+                contenders[name] = Contender(load, [server.process.pid], name)
+            take_turns([*contenders.values()], options)
+        for name, each in contenders.items():
+            figures = each.figures()
+            add(samples, name, **figures, roll=figures["cpu"] / figures["rolls"] * 100)
     rebels, cost = samples["rebels"], "server CPU a roll, µs"
     targets = [
         Target(f"{cost}, {name} against rebels", samples[name]["roll"], rebels["roll"], BOUND)
@@ -53,27 +65,14 @@ def _ready_made(name: str) -> list[str]:
     return [key for key, one in game.ready_made.items() if one.sheet in game.characters]
 
 
-def _rolls(server: Server, name: str, options: Namespace) -> dict[str, float]:
-    with generating(server) as load:
-        if name == "rebels":
-            load.seat(options.tables)
-        else:
-            settings = dict(zip(("move", "answers"), MOVES[name], strict=True))
-            load.seat(
-                options.tables, "game", ruleset=name, ready_made=_ready_made(name), **settings
-            )
-        load.connect()
-        load.play(options.seconds)
-        with profiled(server.process.pid, name, options.profile):
-            before = cpu_seconds(server.process.pid)
-            spell = load.play(options.seconds)
-            cpu = (cpu_seconds(server.process.pid) - before) * 1e6
-    return {
-        "cpu": cpu / spell.commands,
-        "rolls": spell.rolls / spell.commands * 100,
-        "roll": cpu / spell.rolls,
-        "frame": spell.frame_bytes,
-    }
+def _warm_up(load: Generator, name: str, options: Namespace) -> None:
+    if name == "rebels":
+        load.seat(options.tables)
+    else:
+        settings = dict(zip(("move", "answers"), MOVES[name], strict=True))
+        load.seat(options.tables, "game", ruleset=name, ready_made=_ready_made(name), **settings)
+    load.connect()
+    load.play(options.seconds)
 
 
 def _join(server: Server, name: str) -> dict[str, float]:

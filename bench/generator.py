@@ -30,6 +30,17 @@ class Spell:
     generator_cpu: float
     generator_late: float  # ms: the longest that it kept a command past its time
 
+    @classmethod
+    def joined(cls, spells: Sequence["Spell"]) -> "Spell":
+        return cls(
+            sum(each.seconds for each in spells),
+            [latency for each in spells for latency in each.latencies],
+            sum(each.rolls for each in spells),
+            sum(each.received for each in spells),
+            sum(each.generator_cpu for each in spells),
+            max(each.generator_late for each in spells),
+        )
+
     @property
     def commands(self) -> int:
         return len(self.latencies)

@@ -4,13 +4,14 @@ import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.figures import Findings, Samples, Target, add, by_subject, interleaved
-from bench.generator import Generator, generating, percentile
-from bench.rig import HERE, cpu_seconds, note, profiled, scratch, serving
+from bench.figures import Findings, Samples, Target, add, by_subject
+from bench.flat_out import Contender, take_turns
+from bench.generator import generating, percentile
+from bench.rig import HERE, note, scratch, serving
 from tests.support.servers import ROLLBOOK
 
 
@@ -75,21 +76,18 @@ def measure(options: Namespace) -> Findings:
         view = folder / "view.json"
         has_peers = any(system.wire != "rollbook" for system in systems.values())
         message_bytes = _sample_rollbook(view) if has_peers else 0
-        for name in interleaved(list(systems), options.rounds):
-            system = systems[name]
-            note(f"  {system.label}")
-            with (
-                serving(program=system.program, BENCH_VIEW=view) as server,
-                generating(server) as load,
-            ):
-                settings = {"witness": system.witness, "light": system.light}
-                load.seat(options.tables, system.wire, message_bytes=message_bytes, **settings)
-                profile = name if system.wire == "rollbook" else ""
-                add(
-                    samples,
-                    system.label,
-                    **under_load(load, [server.process.pid], options, profile),
-                )
+        for turn in range(options.rounds):
+            note(f"  round {turn + 1}")
+            with ExitStack() as stack:
+                contenders = {}
+                for name, system in [*systems.items()][:: -1 if turn % 2 else 1]:
+                    server = stack.enter_context(serving(program=system.program, BENCH_VIEW=view))
+                    load = stack.enter_context(generating(server))
+                    settings = {"witness": system.witness, "light": system.light}
+                    load.seat(options.tables, system.wire, message_bytes=message_bytes, **settings)
+                    profile = name if system.wire == "rollbook" else ""
+                    contenders[system.label] = Contender(load, [server.process.pid], profile)
+                under_load(contenders, options, samples)
     of = {name: samples[system.label] for name, system in systems.items()}
     targets = [
         Target(f"{figure}, against {systems[peer].label}", of[ours][key], of[peer][key], *bound)
@@ -100,29 +98,17 @@ def measure(options: Namespace) -> Findings:
     return Findings(title, samples, by_subject(samples, "system", COLUMNS), targets)
 
 
-def under_load(
-    load: Generator, pids: list[int], options: Namespace, profile: str, services: Sequence[int] = ()
-) -> dict[str, float]:
-    """Warm up, play at a steady rate, and then play flat out."""
-    load.connect()
-    load.play(options.seconds / 2)
-    steady = load.play(options.seconds, options.rate)
-    with profiled(pids[0], profile, bool(options.profile and profile)):
-        before, services_before = cpu_seconds(*pids), cpu_seconds(*services)
-        full = load.play(options.seconds)
-        cpu, services_cpu = cpu_seconds(*pids) - before, cpu_seconds(*services) - services_before
-    return {
-        "rate": full.commands / full.seconds,
-        "cpu": cpu / full.commands * 1e6,
-        "services_cpu": services_cpu / full.commands * 1e6,
-        "p50": percentile(steady.latencies, 0.5),
-        "p99": percentile(steady.latencies, 0.99),
-        "frame": full.frame_bytes,
-        "rolls": full.rolls / full.commands * 100,
-        "server": cpu / full.seconds * 100,
-        "generator": full.generator_cpu / full.seconds * 100,
-        "generator_late": steady.generator_late,
-    }
+def under_load(contenders: dict[str, Contender], options: Namespace, samples: Samples) -> None:
+    """Each warms up and plays at a steady rate. Then they take turns to play flat out."""
+    for label, each in contenders.items():
+        each.load.connect()
+        each.load.play(options.seconds / 2)
+        steady = each.load.play(options.seconds, options.rate)
+        p50, p99 = (percentile(steady.latencies, share) for share in (0.5, 0.99))
+        add(samples, label, p50=p50, p99=p99, generator_late=steady.generator_late)
+    take_turns([*contenders.values()], options)
+    for label, each in contenders.items():
+        add(samples, label, **each.figures())
 
 
 def _sample_rollbook(view: Path) -> int:
