@@ -206,6 +206,15 @@ def test_in_a_game_from_a_file_a_gms_edit_of_anothers_sheet_is_a_correction(ferr
         assert listed[0].told == "Wren's arms rise from 0 to 3 (set by Gus)."
 
 
+async def test_a_seat_is_listed_the_same_edits_as_corrections(ferry, server):
+    async with (
+        rollbook.Host(server.url, HOST_KEY) as host,
+        await host.import_campaign(export_of(ferry.records)) as gm,
+    ):
+        page = await gm.get("corrections", dict, as_=ferry.ana)
+    assert [passage["seq"] for passage in page["passages"]] == ferry.corrected[::-1]
+
+
 def test_a_game_files_sheets_are_printed_without_the_views_own_keys(ferry):
     assert list(sheets.as_text(ferry.rulebook, ferry.state))[2:14] == [
         *("The ferry", "  kind: ferry", "  title: Ferry", "  oil: 1", ""),
