@@ -15,6 +15,7 @@ from rollbook.verify import verify
 from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.ledger.entries import digest_of, encode_entry
 from rollbook_server.archive.exporting import export_lines
+from rollbook_server.campaigns import putting_away
 from rollbook_server.campaigns.checking import check_file
 from rollbook_server.config import Config
 from rollbook_server.errors import CannotStart, Damaged, Unavailable
@@ -108,6 +109,10 @@ async def test_a_zeroed_page_is_traced_to_its_entry(tmp_path):
         "in “The Long Night”, entry 3 is damaged",
         "the database's own structure is damaged",
     ]
+    async with open_hub(Config(tmp_path)) as hub:
+        with pytest.raises(Unavailable, match=r"closed for good, but some of its data.*is damaged"):
+            await putting_away.delete(hub, spoilt)
+        await talk(hub, sound, "Still playing")
 
 
 async def test_no_damage_to_the_file_gives_a_wrong_log_or_an_unforeseen_error(tmp_path):

@@ -1,6 +1,7 @@
 """Archiving a campaign, which only takes it off the host's list, and deleting one."""
 
 from rollbook_server.campaigns.hub import Hub
+from rollbook_server.errors import Unavailable
 from rollbook_server.stores.sqlite import SqliteStore
 from rollbook_server.stores.store import Store
 
@@ -25,6 +26,14 @@ async def delete(hub: Hub, campaign: str) -> set[str]:
     hide = "UPDATE campaigns SET ready = 0, name = '', begun = 0 WHERE id = $1"
     await store.transact([(hide, (campaign,))])
     await hub.forget(campaign)
+    try:
+        return await _clear(store, campaign)
+    except Unavailable as failure:
+        left = "The campaign is closed for good, but some of its data is still in the database."
+        raise Unavailable(f"{left} {failure.error.message}") from None
+
+
+async def _clear(store: Store, campaign: str) -> set[str]:
     # In pieces, since every other table's commands wait for each commit.
     sql = "DELETE FROM entries WHERE campaign = $1 AND seq > $2"
     head = (await store.heads([campaign])).get(campaign, 0)
