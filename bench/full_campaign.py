@@ -31,7 +31,7 @@ from rollbook_server.stores.store import Bearer, Row, save_token
 
 ID = "full"
 GM_TOKEN, PLAYER_TOKEN = "gm", "player"
-MESSAGES, ROLLS, TABLES, SHARED_PAGES = 600, 300, 20, 200
+MESSAGES, ROLLS, TABLES, SHARED_PAGES, EDITS = 600, 300, 20, 200, 20
 # Wide letters, accents for a search to strip, and markup for a recap to escape.
 _WORDS = ["żółć", "🎲🐉", "*épée*", "竜の巣", "<b>", "שלום", "naïve", "_ﬃ_"]
 
@@ -104,6 +104,7 @@ class _Filler:
             roll = stage.send(roller, {"type": "roll_dice", "expression": "500d6"})
         for _ in range(MESSAGES):
             self._do("say", text=self._text())
+        self._edits(longest)
         table = stage.table
         things = {name: next(iter(getattr(table, name))) for name in ("npcs", "cast")}
         things["notes"] = longest
@@ -125,6 +126,16 @@ class _Filler:
         for batch in bulk.WritePages(tuple(pages)).batches(stage.table):
             stage.write(server_request(stage.gm, batch))
         return longest
+
+    def _edits(self, note: str) -> None:
+        """Each is parsed whole when it is folded, and again when an earlier entry is undone."""
+        stage = self.stage
+        self._do("tick_clock", clock=next(iter(stage.table.clocks)), ticks=1)
+        ticked = stage.state.seq
+        for number in range(EDITS):
+            revision, splice = stage.table.notes[note].revision, [0, 1, str(number % 10)]
+            self._do("revise_note", note=note, revision=revision, splices=[splice])
+        self._do("undo", seq=ticked)
 
     def _board(self, image: str) -> None:
         self._do("create_board", name=self._name(), image=image, width=2600, height=2600)

@@ -1,7 +1,7 @@
 """JSON a piece at a time, since one call to the encoder holds the interpreter, even on a thread."""
 
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -53,14 +53,3 @@ def _hollowed(value: Any) -> tuple[Any, list[Any]]:
     # An empty one stays, since it may be a default that is left out.
     inner = {name: item for name, item in fields if isinstance(item, _CONTAINERS) and item}
     return replace(value, **dict.fromkeys(inner, _HOLLOW)), list(inner.values())
-
-
-def gathered(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """Only the last chunk is under `CHUNK_BYTES`."""
-    chunk = bytearray()
-    for piece in pieces:
-        if len(chunk) >= CHUNK_BYTES:
-            yield bytes(chunk)
-            chunk.clear()
-        chunk += piece
-    yield bytes(chunk)

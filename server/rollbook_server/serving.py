@@ -23,6 +23,7 @@ from rollbook_server.archive.backups import Backups
 from rollbook_server.archive.restored import renew_if_restored
 from rollbook_server.campaigns.checking import Report
 from rollbook_server.campaigns.node import now
+from rollbook_server.campaigns.snapshots import code_version
 from rollbook_server.config import Config
 from rollbook_server.control import Control
 from rollbook_server.demo import add_demos
@@ -99,6 +100,7 @@ async def _serve_database(
             hub.node.on_erase.append(backups.erase_copies)
             if config.backups:
                 hub.spawn(backups.keep_taking())
+        code_version()  # reads every source file, which would hold up the first tables
         hub.start()
         dispatcher = Dispatcher(hub, allowed)
         dispatcher.open()

@@ -1,9 +1,11 @@
 import asyncio
 import gc
 import weakref
+from itertools import count, pairwise
 
-from rollbook_server import garbage
-from rollbook_server.campaigns.freeing import free_in_steps
+from msgspec import Struct
+
+from rollbook_server import freeing, garbage
 from tests.support.services import eventually
 
 
@@ -11,16 +13,41 @@ class Thing:
     pass
 
 
-async def test_the_parts_of_a_large_thing_outlive_it_and_then_go_one_at_a_time():
-    whole, parts, loop = Thing(), [Thing() for _ in range(5)], asyncio.get_running_loop()
-    freed = []
-    for part in parts:
-        weakref.finalize(part, lambda: freed.append(loop.time()))
-    free_in_steps(whole, parts)
-    del whole, parts, part
+class Untracked(Struct, gc=False):
+    contents: object
+
+
+async def test_a_large_thing_is_freed_over_many_turns_once_its_last_user_lets_go(monkeypatch):
+    monkeypatch.setattr(freeing, "_LOOK_SECONDS", 0.001)
+    # A clock by which each step has time for two objects.
+    monkeypatch.setattr(freeing, "perf_counter", count(0, freeing._STEP_SECONDS / 2.5).__next__)
+    parts, freed = [Thing() for _ in range(20)], []
+    for number in range(20):
+        weakref.finalize(parts[number], freed.append, number)
+    shared, whole = [parts.pop()], Untracked({"deep": Untracked((parts, parts))})
+    whole.contents["shared"] = shared
+    freeing.free_in_steps(whole)
+    del parts
+    await asyncio.sleep(0.01)
     assert freed == []
-    await eventually(lambda: len(freed) == 5)
-    assert len(set(freed)) > 1
+    del whole
+    counts = {0}
+    while len(freed) < 19:
+        await asyncio.sleep(0)
+        counts.add(len(freed))
+    assert max(b - a for a, b in pairwise(sorted(counts))) <= 2
+    assert sorted(freed) == [*range(19)]
+    assert len(shared) == 1
+
+
+async def test_a_thing_that_is_part_of_a_cycle_is_left_to_the_collector(monkeypatch):
+    monkeypatch.setattr(freeing, "_LOOK_SECONDS", 0.001)
+    monkeypatch.setattr(freeing, "_MOST_LOOKS", 2)
+    thing = Thing()
+    thing.itself, alive = thing, weakref.ref(thing)
+    freeing.free_in_steps(thing)
+    del thing
+    await eventually(lambda: gc.collect() >= 0 and alive() is None)
 
 
 async def test_an_old_cycle_is_collected_in_a_quiet_moment_or_else_at_the_latest(monkeypatch):

@@ -136,3 +136,21 @@ async def test_a_snapshot_does_not_count_against_its_client_but_what_follows_doe
     assert not outbox.closed.done()
     outbox.push(b"{}")
     assert outbox.closed.result()[0] == 4408
+
+
+async def test_a_large_answer_to_follow_counts_only_if_the_last_is_still_unread():
+    unread = Unread()
+    outbox = Outbox(unread, Bearer("s1", 1), witness=False)
+
+    async def follow():
+        outbox.hold()
+        await outbox.send_ahead([bytes(2 * MOST_UNSENT_BYTES)], asked=True)
+        outbox.open()
+        outbox.push(b"{}")
+
+    for _ in range(3):
+        unread.clear()
+        await follow()
+    assert not outbox.closed.done()
+    await follow()
+    assert outbox.closed.result()[0] == 4408

@@ -91,3 +91,19 @@ async def test_a_damaged_snapshot_is_rebuilt_from_the_log(store, play, damage, c
     assert await History(store, "c", play.rulebook).state_at(1000) == play.state
     assert await History(store, "c", play.rulebook).snapshots.latest(1000) == play.state
     assert caplog.messages == ["A snapshot is damaged, so it is rebuilt."]
+
+
+async def test_many_parts_are_saved_in_several_commits_and_the_snapshots_last(
+    store, play, monkeypatch
+):
+    monkeypatch.setattr(snapshot_rows, "_PARTS_AT_ONCE", 4)
+    counts, transact = [], store.transact
+
+    async def watched(statements):
+        await transact(statements)
+        counts.append((len(await snapshot_rows.part_digests(store, "c")), len(await saved(store))))
+
+    monkeypatch.setattr(store, "transact", watched)
+    await History(store, "c", play.rulebook).state_at(1000)
+    assert counts == [(4, 0), (8, 0), (12, 0), (15, 5)]
+    assert await History(store, "c", play.rulebook).snapshots.latest(1000) == play.state

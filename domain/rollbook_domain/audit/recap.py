@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rollbook_domain.audit.cast import CastCard, cast_of
 from rollbook_domain.audit.recap_maps import RecapMap, map_in
 from rollbook_domain.audit.summary import summary_of
-from rollbook_domain.core.audiences import ERASABLE, TABLE, Viewer
+from rollbook_domain.core.audiences import EVERYONE, TABLE, Viewer
 from rollbook_domain.core.messages import Event, GameEvent
 from rollbook_domain.core.rolls import Revision, Roll
 from rollbook_domain.core.state import Session, Table
@@ -26,7 +26,6 @@ from rollbook_domain.views.revisions import revised, revisions_by
 from rollbook_domain.views.seat_views import Views
 
 KEY_ROLLS = 8
-_PUBLIC = (TABLE, ERASABLE)
 _ASIDE = (Topic.TABLE, Topic.BOARD)
 _BEFORE_A_ROLL = (Grouping.LEAD_UP, Grouping.WITHDRAWAL)
 _NOTABLE = 0.35  # a result is notable if one as good, or as bad, was less likely than this
@@ -123,7 +122,7 @@ class RecapBuilder:
         if passage.hidden or not record.events:
             return
         pairs = zip(record.events, record.audiences, strict=True)
-        known = [event for event, audience in pairs if self._secrets or audience in _PUBLIC]
+        known = [event for event, audience in pairs if self._secrets or audience in EVERYONE]
         self._known += [(record.seq, event) for event in known if isinstance(event, GameEvent)]
         if passage.revises:
             self._revisions[record.seq] = revisions_by(record)
@@ -241,12 +240,6 @@ class RecapBuilder:
                 edits, prose={s: text for s, text in edits.prose.items() if first <= s <= last}
             ),
         )
-
-    def forget(self) -> None:
-        """Lets go of what it took bit by bit, since freeing it at once holds the interpreter."""
-        for kept in (self._entries, self._known, self._beats, self._asides):
-            while kept:
-                kept.pop()
 
 
 def _seq_of(beat: Beat) -> int:

@@ -8,6 +8,7 @@ GM: Final = "gm"  # the sender and the GM
 GM_ONLY: Final = "gm_only"  # not even the sender
 # Everyone, for a page's part of an entry with several events. An erasure may later withhold it.
 ERASABLE: Final = "table_erasable"
+EVERYONE: Final = frozenset([TABLE, ERASABLE])
 
 # The seat that starts a campaign. What it sends to `GM` is a GM's secret, which closes to it if it
 # becomes a player. It then addresses its own secrets to itself: see `Turn.emit`.
@@ -15,6 +16,11 @@ FOUNDER: Final = "s1"
 
 Audience = str
 Openness = Literal["table", "gm"]
+
+
+def unmarked(audience: Audience) -> Audience:
+    """The same readers, without saying whether the part may be erased."""
+    return TABLE if audience == ERASABLE else audience
 
 
 def whisper_to(seat: str) -> Audience:
@@ -49,7 +55,7 @@ GM_VIEWER: Final = Viewer(True)
 
 def may_read(audience: Audience, sender: str | None, seat: str | None, is_gm: bool) -> bool:
     """Whether a seat may read a part of an entry. With no seat it answers for the public."""
-    if audience in (TABLE, ERASABLE) or is_gm:
+    if audience in EVERYONE or is_gm:
         return True
     if seat is None or audience == GM_ONLY or (audience == GM and seat == FOUNDER):
         return False
@@ -65,7 +71,7 @@ def with_the_gm(seat: str, is_gm: bool) -> Audience:
 
 def of_command(of_events: set[Audience], sender: str = "", is_gm: bool = True) -> Audience:
     """A command's audience: no wider than any of its events', but always including its sender."""
-    hidden = of_events - {TABLE, ERASABLE}
+    hidden = of_events - EVERYONE
     if not hidden:
         return ERASABLE if ERASABLE in of_events else TABLE
     audience = hidden.pop()

@@ -1,15 +1,17 @@
-"""Which commands may be slow, on a battle map or a long page, and so are decided on a thread."""
+"""Which commands and events may be slow, on a battle map or a long page, and so go to a thread."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from rollbook_domain.core.maps import replaced_in
-from rollbook_domain.core.messages import Command
+from rollbook_domain.core.messages import Command, Event
 from rollbook_domain.core.state import Table
 from rollbook_domain.core.tabletop import Board
 from rollbook_domain.table.battle_maps import AddBoard
 from rollbook_domain.table.boards import BoardCommand
 from rollbook_domain.table.fog import FogCommand
 from rollbook_domain.table.journal.bulk import ChangePages
+from rollbook_domain.table.journal.events import NoteAdded, NoteEdited, NoteRevised, PassagesWritten
 from rollbook_domain.table.journal.writing import NoteCommand
 from rollbook_domain.table.notes import AddNote
 from rollbook_domain.table.walls import DrawWalls
@@ -17,6 +19,11 @@ from rollbook_domain.table.walls import DrawWalls
 FEW_STROKES = 20
 FEW_WALLS = 200
 FEW_CHARACTERS = 5_000
+FEW_EVENTS = 20
+
+_ALWAYS_SLOW = (AddBoard, FogCommand, DrawWalls, AddNote, NoteCommand, ChangePages)
+# Folding one of these parses the whole of its page again.
+PAGE_WRITING = frozenset[type[Event]]([NoteAdded, NoteEdited, NoteRevised, PassagesWritten])
 
 
 def is_heavy(board: Board) -> bool:
@@ -25,15 +32,32 @@ def is_heavy(board: Board) -> bool:
 
 
 def may_be_slow(table: Table, command: Command[Any]) -> bool:
-    if isinstance(command, AddBoard | FogCommand | DrawWalls | NoteCommand | ChangePages):
+    if isinstance(command, _ALWAYS_SLOW):
         return True
-    if isinstance(command, AddNote):
-        return len(command.text) > FEW_CHARACTERS
     if isinstance(command, BoardCommand):
         board = table.boards.get(command.board)
         return board is not None and (board.fog is not None or is_heavy(board))
     # A change to the cast or the seats has the party look again.
     return not command.settled and any(b.fog and is_heavy(b) for b in table.boards.values())
+
+
+def is_slow_to_parse(table: Table, events: Sequence[Event]) -> bool:
+    return len(events) > FEW_EVENTS or sum(_parsed(table, each) for each in events) > FEW_CHARACTERS
+
+
+def _parsed(table: Table, event: Event) -> int:
+    """No fewer characters than folding it parses."""
+    match event:
+        case NoteAdded():
+            return len(event.added.text)
+        case NoteEdited():
+            added = len(event.text)
+        case NoteRevised() | PassagesWritten():
+            added = sum(len(splice.text) for splice in event.splices)
+        case _:
+            return 0
+    page = table.notes.get(event.note)
+    return added + (page.size if page else 0)
 
 
 def is_slow_to_show(before: Table, after: Table) -> bool:

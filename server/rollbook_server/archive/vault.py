@@ -19,6 +19,7 @@ from rollbook_server.campaigns.pacing import Pace
 from rollbook_server.campaigns.queries.sessions import recap_of
 from rollbook_server.campaigns.room import Room
 from rollbook_server.errors import Damaged
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.read_queue import on_thread
 from rollbook_server.stores.files import load_file
 from rollbook_server.stores.store import Store
@@ -74,6 +75,7 @@ async def vault_of(
     table = views.state.table
     viewer = views.viewer(seat, table.is_gm(seat))
     layout = await on_thread(VaultLayout, views.cache, viewer)
+    free_in_steps(vault, layout)
     # It tells Obsidian, and Rollbook, where the vault begins.
     vault.add(".obsidian/app.json", '{"attachmentFolderPath": "Attachments"}')
     # A map under fog stays covered, even if a page shows it.

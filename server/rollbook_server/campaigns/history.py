@@ -6,14 +6,15 @@ from typing import Any, TypeVar
 from rollbook_domain.ledger.entries import Entry, decode_entry
 from rollbook_domain.ledger.entry_commands import EntryCommand, Past
 from rollbook_domain.ledger.page_history import PagePast
-from rollbook_domain.ledger.records import EntryEvents, Record, State, Undone
+from rollbook_domain.ledger.records import EntryEvents, Record, State
 from rollbook_domain.ledger.rulebook import Rulebook
 from rollbook_domain.ledger.timeline import REDO_DEPTH, UNDO_DEPTH, OutOfReach, Timeline
 from rollbook_server.campaigns import snapshots
-from rollbook_server.campaigns.freeing import free_state_in_steps
+from rollbook_server.campaigns.folding import is_slow_to_fold
 from rollbook_server.campaigns.game_files import GameFiles
 from rollbook_server.campaigns.pacing import Pace
 from rollbook_server.errors import Damaged
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.read_queue import on_thread
 from rollbook_server.stores import checked_log
 from rollbook_server.stores.checked_log import Mismatch
@@ -23,19 +24,13 @@ G = TypeVar("G", bound=EntryEvents)
 R = TypeVar("R")
 
 _USUAL_REACH = 200  # a plain fold keeps this many entries for undos, and starts over if it must
-_MANY_PAGES = 1_000
-
-
-def _is_long(timeline: Timeline[Any]) -> bool:
-    """Whether folding it again, or freeing it, would hold up the event loop."""
-    return timeline.state.seq - timeline.first > 2 * _USUAL_REACH
 
 
 async def _let_go(timeline: Timeline[Any]) -> None:
-    """In a large journal even a short one may hold much, as each state has its lists of pages."""
-    free_state_in_steps(timeline.state)
-    if _is_long(timeline) or len(timeline.state.table.notes) > _MANY_PAGES:
+    """Even a short one may hold much, as each state has its own lists of pages and links."""
+    if timeline.first < timeline.state.seq:
         await on_thread(timeline.forget, Pace().give_way)
+    free_in_steps(timeline.state)
 
 
 async def _refusal(campaign: str, seq: int) -> Damaged:
@@ -101,7 +96,7 @@ class History:
         async for entry in self.entries(after, until):
             record, before = self._rulebook.read(entry), timeline.state
             try:
-                if _is_long(timeline) and record.find(Undone):
+                if is_slow_to_fold(before, record):
                     await on_thread(timeline.advance, record, Pace().give_way)
                 else:
                     timeline.advance(record)
@@ -154,9 +149,8 @@ class History:
                     async for page in checked_log.pages(
                         self._store, self._campaign, start.seq, until
                     ):
-                        long = _is_long(timeline)
                         for events in map(read, checked_log.bytes_in(page)):
-                            if long and events.find(Undone):
+                            if is_slow_to_fold(timeline.state, events):
                                 await on_thread(timeline.advance, events, pace.give_way)
                             else:
                                 timeline.advance(events)

@@ -6,11 +6,12 @@ from collections.abc import AsyncIterator, Iterable, Iterator
 from time import perf_counter
 
 from rollbook_server.garbage import collect_the_young_early
-from rollbook_server.json_pieces import gathered
+from rollbook_server.json_pieces import CHUNK_BYTES
 from rollbook_server.read_queue import turn_on_loop
 
 _SLICE_SECONDS = 0.0005  # of work on the event loop between pauses
 _NAP_SECONDS = 0.001
+_THREAD_SLICE_SECONDS, _THREAD_NAP_SECONDS = 0.002, 0.000_05
 _MOST_CREDIT_SECONDS = 0.05
 
 
@@ -31,7 +32,7 @@ class Pace:
     """Paces one job. The job gets at least half the time, so a busy server can't starve it."""
 
     def __init__(self) -> None:
-        self._resumed = perf_counter()
+        self._resumed = self._napped = perf_counter()
         self._credit = 0.0
 
     def give_way(self) -> None:
@@ -40,6 +41,11 @@ class Pace:
         if commits_under_way.commits:
             for nap in self._naps():
                 time.sleep(nap)
+        elif perf_counter() - self._napped > _THREAD_SLICE_SECONDS:
+            # A thread that often lets go of the lock for an instant, as zlib does, gets it back
+            # before the event loop has woken, and is never made to hand it over.
+            time.sleep(_THREAD_NAP_SECONDS)
+            self._napped = perf_counter()
 
     def is_due(self) -> bool:
         return perf_counter() - self._resumed > _SLICE_SECONDS
@@ -61,9 +67,13 @@ class Pace:
 
 
 async def in_chunks(pieces: Iterable[bytes]) -> AsyncIterator[bytes]:
-    """Makes and gathers the pieces, with pauses."""
-    pace = Pace()
-    for chunk in gathered(pieces):
-        yield chunk
+    """Makes and gathers the pieces, with pauses. Only the last chunk is under `CHUNK_BYTES`."""
+    pace, chunk = Pace(), bytearray()
+    for piece in pieces:
+        if len(chunk) >= CHUNK_BYTES:
+            yield bytes(chunk)
+            chunk.clear()
+        chunk += piece
         if pace.is_due():
             await pace.pause()
+    yield bytes(chunk)

@@ -12,6 +12,7 @@ from rollbook_domain.ledger.records import Record, State, Undone
 from rollbook_domain.ledger.rulebook import Rulebook, Unreadable
 from rollbook_domain.protocol.frames import CLOSE_NOT_FOUND, CLOSE_UNAVAILABLE
 from rollbook_domain.views.seat_views import Views
+from rollbook_server.campaigns.folding import folded
 from rollbook_server.campaigns.history import History
 from rollbook_server.campaigns.node import Node
 from rollbook_server.cluster.bus_messages import BusPublisher, Committed
@@ -173,7 +174,7 @@ class Replica:
         if record.find(Undone):
             self._advance(record, await self.history.state_at(entry.seq))
         else:
-            await self.history.game_files.prepare(state := self.state.after(record))
+            await self.history.game_files.prepare(state := await folded(self.state, record))
             self._advance(record, state)
         return True
 

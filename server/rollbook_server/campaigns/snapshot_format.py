@@ -17,6 +17,7 @@ from rollbook_domain.core.journal import SHARDS, Journal, Page
 from rollbook_domain.core.state import Table
 from rollbook_domain.core.tabletop import Board, Deck, DeckCard, Npc, RandomTable, Stroke
 from rollbook_domain.ledger.records import State
+from rollbook_domain.ledger.timeline import Pause, no_pause
 
 DIGEST_BYTES = 16
 # The table's large collections, with the types of a thing's parts.
@@ -54,12 +55,13 @@ NOTHING = [EMPTY] * len(_KINDS)
 
 
 def pack(
-    state: State, known: list[Collection]
+    state: State, known: list[Collection], pause: Pause = no_pause
 ) -> tuple[bytes, list[Collection], dict[bytes, bytes]]:
     """The snapshot, its collections, and those of its parts that `known` doesn't have."""
     parts: dict[bytes, bytes] = {}
 
     def add(value: object, stored: tuple[bytes, ...]) -> bytes:
+        pause()
         encoded = msgspec.msgpack.encode(value)
         if (digest := _digest(encoded)) not in stored:
             parts[digest] = zlib.compress(encoded, 1)

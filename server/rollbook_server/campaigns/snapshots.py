@@ -12,6 +12,7 @@ import rollbook_domain
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
 from rollbook_domain.ledger.timeline import UNDO_DEPTH
+from rollbook_server.campaigns.pacing import Pace
 from rollbook_server.campaigns.snapshot_format import (
     EMPTY,
     HEADER_BYTES,
@@ -91,8 +92,9 @@ class Snapshots:
         """`erasures` is how many there had been when the states were folded."""
 
         def pack_all(known: list[Collection]) -> list[Collection]:
+            pause = Pace().give_way
             for state in states:
-                snapshot, known, new_parts = pack(state, known)
+                snapshot, known, new_parts = pack(state, known, pause)
                 packed.append((state.seq, snapshot))
                 parts.update(new_parts)
             return known
@@ -108,8 +110,8 @@ class Snapshots:
                     return
                 await snapshot_rows.save(self._store, self._campaign, code_version(), packed, parts)
                 self._remember(last, collections)
-            if last % _THIN_EVERY == 0 and last > max(UNDO_DEPTH, self._head - EVERY):
-                await self._thin()
+                if last % _THIN_EVERY == 0 and last > max(UNDO_DEPTH, self._head - EVERY):
+                    await self._thin()
 
     @asynccontextmanager
     async def saving(self, after: int) -> AsyncIterator[Callable[[State], Awaitable[None]]]:

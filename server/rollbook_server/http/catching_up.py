@@ -3,9 +3,11 @@
 from rollbook_domain.protocol import frames
 from rollbook_domain.views.patches import diff
 from rollbook_domain.views.seat_views import Views
+from rollbook_server.campaigns.pacing import in_chunks
 from rollbook_server.campaigns.room import Room
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.http.history import VIEW_DEPTH
-from rollbook_server.json_pieces import gathered, json_pieces
+from rollbook_server.json_pieces import json_pieces
 from rollbook_server.read_queue import on_thread
 from rollbook_server.sockets.outbox import Outbox
 from rollbook_server.sockets.updates import Updates
@@ -13,15 +15,11 @@ from rollbook_server.sockets.updates import Updates
 
 async def catch_up(room: Room, outbox: Outbox, views: Views, after: int | None) -> None:
     """The updates since `after`, or else a snapshot."""
-
-    def snapshot() -> list[bytes]:
-        view = views.in_form(outbox.bearer.seat, outbox.following)
-        frame = frames.Snapshot(views.state.seq, views.state.hash, view)
-        return list(gathered(json_pieces(frame, VIEW_DEPTH)))
-
     missed = None if after is None else await _missed(room, outbox, after, views.state.seq)
     if missed is None:
-        await outbox.send_ahead(await on_thread(snapshot))
+        view = await on_thread(views.in_form, outbox.bearer.seat, outbox.following)
+        snapshot = frames.Snapshot(views.state.seq, views.state.hash, view)
+        await outbox.send_ahead(await _encoded(snapshot, VIEW_DEPTH))
     for frame in missed or ():
         await outbox.send_ahead([frame])
     outbox.open()
@@ -32,13 +30,13 @@ async def follow(room: Room, outbox: Outbox, following: tuple[str, ...]) -> None
     views, seat, was = room.views, outbox.bearer.seat, outbox.following or ()
     outbox.reader = seat, following
     outbox.hold()
-
-    def followed() -> list[bytes]:
-        patch = diff(views.light(seat, was), views.light(seat, following))
-        return list(gathered(json_pieces(frames.Followed(patch), 4)))
-
-    await outbox.send_ahead(await on_thread(followed), counted=True)
+    patch = await on_thread(lambda: diff(views.light(seat, was), views.light(seat, following)))
+    await outbox.send_ahead(await _encoded(frames.Followed(patch), 4), asked=True)
     outbox.open()
+
+
+async def _encoded(frame: object, depth: int) -> list[bytes]:
+    return [chunk async for chunk in in_chunks(json_pieces(frame, depth))]
 
 
 async def _missed(room: Room, outbox: Outbox, after: int, until: int) -> list[bytes] | None:
@@ -49,9 +47,12 @@ async def _missed(room: Room, outbox: Outbox, after: int, until: int) -> list[by
     if any(before.table.is_gm(seat) != state.table.is_gm(seat) for _, before, state in steps):
         return None
 
+    # The later views share the first's cache.
+    free_in_steps(steps, first := Views(room.rulebook, steps[0][1]))
+
     def updates() -> list[bytes]:
         missed: list[bytes] = []
-        views = Views(room.rulebook, steps[0][1])
+        views = first
         for record, _, state in steps:
             earlier, views = views, Views(room.rulebook, state, views)
             missed += (

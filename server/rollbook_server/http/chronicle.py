@@ -11,7 +11,6 @@ from rollbook_domain.audit.chronicle import page_of
 from rollbook_domain.core.refusals import Forbidden, Malformed
 from rollbook_domain.core.state import CastKind
 from rollbook_domain.protocol import http_bodies
-from rollbook_server.campaigns.freeing import free_in_steps
 from rollbook_server.campaigns.queries.sessions import previously, recap_of
 from rollbook_server.campaigns.shares import ALL
 from rollbook_server.http import requests
@@ -37,7 +36,6 @@ async def show_recap(request: Request) -> Response:
     if style == "json":
         page = await on_thread(page_of, recap, whole)
         page = replace(page, cast=with_faces(page.cast, table))
-        free_in_steps(page, [moment for scene in page.scenes for moment in scene.moments])
         return await long_answer(http_bodies.SessionRecap(number, page), _MOMENTS)
     if style == "html":
         pictures = await pictures_in(request, reader.room, recap)

@@ -18,6 +18,7 @@ from rollbook_server.archive.exporting import export_lines
 from rollbook_server.campaigns.queries.sessions import session_span
 from rollbook_server.campaigns.queries.story import Search, Span, read_story
 from rollbook_server.campaigns.room import Room
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.http import requests
 from rollbook_server.http.requests import answer, long_answer, number_of
 from rollbook_server.read_queue import on_thread
@@ -66,7 +67,8 @@ async def views_of(request: Request, room: Room, seat: str) -> Views:
     if state is room.state:
         return room.views
     state = replace(state, table=as_entitled(state.table, room.state.table, seat))
-    return Views(room.rulebook, state)
+    free_in_steps(views := Views(room.rulebook, state))
+    return views
 
 
 async def show_view(request: Request) -> Response:

@@ -14,6 +14,7 @@ from rollbook_domain.ledger.entries import check_body
 from rollbook_domain.ledger.entry_commands import EntryCommand
 from rollbook_domain.protocol import http_bodies
 from rollbook_domain.table.dice import RollDice
+from rollbook_domain.table.workload import may_be_slow
 from rollbook_domain.views import drafts
 from rollbook_domain.views.drafts import Preview
 from rollbook_server.campaigns import commands
@@ -60,7 +61,8 @@ async def _preview(room: Room, seat: str, body: Any) -> Preview:
     try_it = partial(drafts.preview, room.rulebook, state, seat, body, now())
     if not isinstance(command, EntryCommand):
         # The odds of a typed formula can take tens of milliseconds.
-        return await on_thread(try_it) if isinstance(command, RollDice) else try_it()
+        slow = isinstance(command, RollDice) or may_be_slow(state.table, command)
+        return await on_thread(try_it) if slow else try_it()
     return await room.history.with_past(command, state, try_it)
 
 

@@ -18,6 +18,7 @@ from rollbook_server.campaigns.pacing import in_chunks
 from rollbook_server.campaigns.room import Room
 from rollbook_server.control import Control
 from rollbook_server.errors import TooFast, TooLarge, Unauthorized, Unavailable
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.json_pieces import CHUNK_BYTES, json_pieces
 from rollbook_server.read_queue import stop_reading
 from rollbook_server.stores.store import Bearer
@@ -60,9 +61,11 @@ def answer(body: object, status: int = 200) -> Response:
 
 async def long_answer(body: object, depth: int) -> Response:
     """For a body that may run to megabytes. What lies `depth` levels down in it is small."""
-    return await streamed(
-        json_pieces(body, depth), {"cache-control": "no-store"}, "application/json"
-    )
+    pieces = json_pieces(body, depth)
+    response = await streamed(pieces, {"cache-control": "no-store"}, "application/json")
+    if isinstance(response, StreamingResponse):
+        free_in_steps(body)
+    return response
 
 
 async def streamed(pieces: Iterable[bytes], headers: Mapping[str, str], kind: str) -> Response:

@@ -58,9 +58,13 @@ class Outbox:
         self._held, self._held_bytes = [], 0
         self._check_backlog()
 
-    async def send_ahead(self, chunks: Sequence[bytes], counted: bool = False) -> None:
-        """Send one frame ahead of those that are held, with a pause after each of its chunks."""
+    async def send_ahead(self, chunks: Sequence[bytes], asked: bool = False) -> None:
+        """Send one frame ahead of those that are held, with a pause after each of its chunks.
+
+        It counts against the client only if that has `asked` for more while it was far behind.
+        """
         size, whole = sum(map(len, chunks)), len(chunks) == 1
+        counted = asked and self._transport.unsent() > MOST_UNSENT_BYTES
         pushed = self._pushed + size * counted
         if not whole and self.following is not None:
             self._transport.write(encoded(Large(size)))
@@ -109,7 +113,7 @@ class Outbox:
             self.close(CLOSE_TOO_SLOW, "This connection stopped reading.")
 
     def _check_backlog(self) -> None:
-        # Whatever else is unsent is the snapshot, which doesn't count against the client.
+        # Whatever else is unsent was sent ahead, and doesn't count against the client.
         self._pushed = min(self._pushed, self._transport.unsent())
         if self._pushed > MOST_UNSENT_BYTES:
             self.close(CLOSE_TOO_SLOW, _TOO_FAR_BEHIND)

@@ -1,8 +1,11 @@
 """Snapshots in the database, and the parts that they share, each stored once under its digest."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 
-from rollbook_server.stores.store import Statement, Store, drop_snapshots
+from rollbook_server.stores.store import Statement, Store, drop_snapshots, with_rows
+
+_PARTS_AT_ONCE = 200
 
 
 async def latest(store: Store, campaign: str, version: str, until: int) -> bytes | None:
@@ -24,10 +27,15 @@ async def save(
         "ON CONFLICT (campaign, seq) DO UPDATE SET version = $2, state = $4"
     )
     part = (
-        "INSERT INTO snapshot_parts (campaign, digest, content) VALUES ($1, $2, $3) "
-        "ON CONFLICT (campaign, digest) DO UPDATE SET content = $3"
+        "INSERT INTO snapshot_parts (campaign, digest, content) VALUES {} "
+        "ON CONFLICT (campaign, digest) DO UPDATE SET content = excluded.content"
     )
-    statements: list[Statement] = [(part, (campaign, *each)) for each in parts.items()]
+    # Tables' commits wait for each transaction, so a whole journal takes many.
+    left, statements = iter(parts.items()), list[Statement]()
+    while some := [*islice(left, _PARTS_AT_ONCE)]:
+        if statements:
+            await store.transact(statements)
+        statements = [with_rows(part, campaign, some)]
     await store.transact(statements + [(sql, (campaign, version, *state)) for state in states])
 
 

@@ -9,6 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from enum import Enum, auto
+from itertools import chain, count
 from typing import Any, ClassVar, NamedTuple
 from zlib import crc32
 
@@ -109,6 +110,13 @@ def save_name(campaign: str, name: str) -> Statement:
 def rewrite_entry(campaign: str, seq: int, entry: bytes) -> Statement:
     """For an erasure, which leaves the entry's hash as it was."""
     return "UPDATE entries SET entry = $3 WHERE campaign = $1 AND seq = $2", (campaign, seq, entry)
+
+
+def with_rows(sql: str, campaign: str, rows: Sequence[Sequence[Any]]) -> Statement:
+    """Fills the `{}` of a `VALUES {}` with rows that each begin with the campaign."""
+    numbers = count(2)
+    marks = ", ".join(f"($1, {', '.join(f'${next(numbers)}' for _ in row)})" for row in rows)
+    return sql.format(marks), (campaign, *chain(*rows))
 
 
 def drop_snapshots(campaign: str) -> list[Statement]:
@@ -260,12 +268,9 @@ class Store(ABC):
         # Few statements, since other tables' commits wait for this one.
         for start in range(0, len(rows), 100):
             some = rows[start : start + 100]
-            values = [value for row in some for value in (*row, checksum_of(campaign, *row))]
-            marks = ", ".join(
-                f"($1, ${n}, ${n + 1}, ${n + 2}, ${n + 3})" for n in range(2, len(values), 4)
-            )
-            sql = f"INSERT INTO entries (campaign, seq, hash, entry, checksum) VALUES {marks}"
-            statements.append((sql, (campaign, *values)))
+            sql = "INSERT INTO entries (campaign, seq, hash, entry, checksum) VALUES {}"
+            summed = [(*row, checksum_of(campaign, *row)) for row in some]
+            statements.append(with_rows(sql, campaign, summed))
         await self.transact(statements)
         await self.after_bulk_write()
 

@@ -23,7 +23,8 @@ _MARKS = "\n`*_~<>[#-+.)&\\"
 
 Span = tuple[int, int]
 
-LINK = re.compile(r"(?<!\\)\[\[([^\[\]\n]{1,400})\]\]")
+# A pattern that starts with a fixed character is found far more quickly.
+LINK = re.compile(r"\[(?<!\\\[)\[([^\[\]\n]{1,400})\]\]")
 FILE = re.compile(r"\]\(file:([0-9a-f]{64})\)")
 _TAG = re.compile(r"#(?<!\S#)([\w/-]{1,80})")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)

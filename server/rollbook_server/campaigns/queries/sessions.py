@@ -8,6 +8,7 @@ from rollbook_domain.table.chronicle import ProseWritten
 from rollbook_domain.views.seat_views import Views
 from rollbook_server.campaigns.queries.story import Span
 from rollbook_server.campaigns.room import Room
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.read_queue import on_thread
 
 
@@ -25,12 +26,12 @@ async def _recap(room: Room, span: Span, title: str, whole: bool = False) -> Rec
             prose = (await room.history.record(written)).find(ProseWritten)
             texts[written] = prose.text if prose else ""
     builder = RecapBuilder(room.rulebook, await room.history.state_at(span.after), title)
-    try:
-        async for step in room.history.walk(*span):
-            builder.take(*step)
-        return await on_thread(builder.recap, now.struck, Edits.of(now.table, texts), whole)
-    finally:
-        await on_thread(builder.forget)
+    free_in_steps(builder)
+    async for step in room.history.walk(*span):
+        builder.take(*step)
+    recap = await on_thread(builder.recap, now.struck, Edits.of(now.table, texts), whole)
+    free_in_steps(recap)
+    return recap
 
 
 async def recap_of(room: Room, number: int, whole: bool = False) -> Recap:

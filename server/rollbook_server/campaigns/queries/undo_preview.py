@@ -13,9 +13,9 @@ from rollbook_domain.views.differences import Difference, differences, namer
 from rollbook_domain.views.narration import Narration, Passage
 from rollbook_domain.views.seat_views import Views
 from rollbook_domain.views.tabletop_differences import tabletop_differences
-from rollbook_server.campaigns.freeing import free_state_in_steps
 from rollbook_server.campaigns.node import now
 from rollbook_server.campaigns.room import Room
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.read_queue import on_thread
 
 MOST_TOLD = 100
@@ -45,7 +45,7 @@ async def preview_undo(room: Room, seat: str, seq: int) -> UndoPreview:
     except Refusal as refusal:
         problem, dependents, restores, changes = refusal.error, refusal.error.dependents, [], []
     else:
-        free_state_in_steps(after)
+        free_in_steps(after)
         undone = record.find(Undone)
         problem, dependents = None, undone.strikes[1:] if undone else ()
         restores = sorted(state.struck - after.struck)

@@ -12,6 +12,7 @@ from rollbook_domain.views.narration import Narration
 from rollbook_domain.views.seat_views import Views
 from rollbook_server.campaigns.queries.story import MOST_SEARCHED, Span
 from rollbook_server.campaigns.room import Room
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.read_queue import on_thread
 
 ENOUGH = 20
@@ -56,7 +57,8 @@ async def value_history(room: Room, seat: str, pointer: list[str], until: int) -
 
     changes: list[ValueChange] = []
     for block in Span(1, until).blocks(forward=False):
-        changes += await on_thread(newest_first, [step async for step in room.history.walk(*block)])
+        free_in_steps(steps := [step async for step in room.history.walk(*block)])
+        changes += await on_thread(newest_first, steps)
         if block.after > 1 and (len(changes) >= ENOUGH or until - block.after >= MOST_SEARCHED):
             return ValueHistory(changes, block.after + 1)
     return ValueHistory(changes, None)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from rollbook_domain.ledger.erasure import erased_by
 from rollbook_domain.ledger.records import State, Undone
 from rollbook_domain.views.seat_views import Views
-from rollbook_server.campaigns.freeing import free_state_in_steps
+from rollbook_server.campaigns.folding import folded
 from rollbook_server.campaigns.pacing import Pace
 from rollbook_server.campaigns.room import Room
 from rollbook_server.campaigns.search import entries, things
@@ -22,6 +22,7 @@ from rollbook_server.campaigns.search.documents import ALL_IDS, id_of, ids_in, v
 from rollbook_server.campaigns.search.things import Group, Listed
 from rollbook_server.campaigns.snapshots import code_version
 from rollbook_server.errors import Unavailable
+from rollbook_server.freeing import free_in_steps
 from rollbook_server.read_queue import on_thread
 from rollbook_server.stores.search_index import Change, Document, SearchIndex
 from rollbook_server.stores.store import Store
@@ -139,7 +140,7 @@ class Indexer:
             elif record.find(Undone):
                 state = await history.state_at(entry.seq)
             else:
-                await history.game_files.prepare(state := before.after(record))
+                await history.game_files.prepare(state := await folded(before, record))
             erased += erased_by(record)
             added[entry.seq] = list(entries.documents_of(room.rulebook, record, before, state))
             if (size := size + sum(len(one.body) for one in added[entry.seq])) > BATCH_CHARACTERS:
@@ -148,7 +149,8 @@ class Indexer:
         drop = [versions_of(id_of("entry", seq)) for seq in erased if seq <= start]
         add = [one for seq in added.keys() - erased for one in added[seq]]
         await self._write(replace(self._position, log=(state.seq, state.hash)), drop, add)
-        free_state_in_steps(state)
+        if self._state:
+            free_in_steps(self._state)
         self._state = state
         if erased and start:
             await self.index.scrub()
