@@ -16,7 +16,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bench.figures import Findings, markdown
-from bench.imported import shelf
+from bench.imported import kept_folders
 from bench.plot import draw
 from bench.rig import HERE, RESULTS, Failed, busy_and_stolen, note
 from bench.throughput import PACKAGE_FOLDERS, SYSTEMS
@@ -140,7 +140,7 @@ def main() -> None:
 
 if __name__ == "__main__":
     try:
-        with shelf:
+        with kept_folders:
             main()
     except Failed as failure:
         sys.exit(str(failure))

@@ -15,7 +15,7 @@ from tests.support.servers import HOST_KEY, Server
 
 PATIENCE = 900
 
-shelf = ExitStack()  # removes the folders when the run ends
+kept_folders = ExitStack()  # removes the folders when the run ends
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def new_table(server: Server, ruleset: str = "rebels") -> httpx.Client:
 
 def keep(size: int, server: Server, made: dict[str, Any], contents: str = "") -> None:
     server.stop()
-    data = server.data.rename(shelf.enter_context(scratch()) / "data")
+    data = server.data.rename(kept_folders.enter_context(scratch()) / "data")
     _kept[size, contents] = Imported(data, made)
 
 

@@ -1,11 +1,11 @@
 """Changed copies of the dicts inside frozen state. The values are shared, not copied."""
 
 from collections.abc import Mapping
-from itertools import compress
+from itertools import compress, repeat
 from operator import is_not
 from typing import Any, TypeVar
 
-from msgspec import Struct
+from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 K = TypeVar("K")
@@ -32,5 +32,5 @@ def amend(things: Mapping[K, S], key: K, /, **changes: Any) -> dict[K, S]:
 def replaced_in(old: dict[K, V], new: dict[K, V]) -> list[K]:
     """The keys of `new` whose value isn't the very object that `old` has."""
     # One value has usually been put in place of another, and then no key needs looking up.
-    was = old.values() if [*old] == [*new] else map(old.get, new)
+    was = old.values() if [*old] == [*new] else map(old.get, new, repeat(UNSET))
     return [*compress(new, map(is_not, was, new.values()))]

@@ -38,7 +38,7 @@ class Projection(Generic[R]):
         self.per_viewer: bool = any(map(takes_viewer, inputs))
 
     def __repr__(self) -> str:
-        return f"<projection {self.build.__module__}.{self.build.__qualname__}>"
+        return f"<projection {self.build!r}>"
 
 
 Input = str | Projection[Any]

@@ -7,7 +7,7 @@ from typing import ClassVar, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook_domain.core.audiences import ERASABLE, TABLE, Audience, may_read
+from rollbook_domain.core.audiences import Audience, may_read, unmarked
 from rollbook_domain.core.journal import Page
 from rollbook_domain.core.offers import THE_GM
 from rollbook_domain.core.state import Table
@@ -112,7 +112,7 @@ class PagePast(NamedTuple):
 
     def events_in(self, record: Record) -> list[tuple[JournalEvent, Audience]]:
         return [
-            (event, TABLE if audience == ERASABLE else audience)
+            (event, unmarked(audience))
             for event, audience in zip(record.events, record.audiences, strict=True)
             if isinstance(event, JournalEvent) and event.subject == self.note
         ]

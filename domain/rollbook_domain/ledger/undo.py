@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 from msgspec.structs import replace
 
-from rollbook_domain.core.audiences import ERASABLE, TABLE, Audience
+from rollbook_domain.core.audiences import Audience, unmarked
 from rollbook_domain.core.forms import Form
 from rollbook_domain.core.messages import Command, Event, TableEvent
 from rollbook_domain.core.offers import THE_GM, Menu, Prompt
@@ -246,7 +246,7 @@ def _comes_out_the_same(rulebook: Rulebook, state: State, record: Record) -> boo
 def _compared(emitted: Iterable[tuple[Event, Audience]]) -> list[tuple[Event, Audience]]:
     """Older rules marked nothing as erasable, which changes nobody's right to read it."""
     return [
-        (event, TABLE if audience == ERASABLE else audience)
+        (event, unmarked(audience))
         for event, audience in emitted
         if not (event.permanent or event.derived)
     ]

@@ -11,6 +11,7 @@ from msgspec import UNSET
 from msgspec.structs import astuple
 
 from rollbook_domain.core.audiences import PUBLIC, Viewer
+from rollbook_domain.core.maps import replaced_in
 from rollbook_domain.core.projections import VIEWER, Input, Projection, fields_of
 from rollbook_domain.ledger.records import State
 
@@ -20,7 +21,6 @@ _Last = tuple[Any, dict[str, Any]]
 # A place in the list of values, what goes there, its inputs' places, and how to pick those out.
 _Step = tuple[int, Any, list[int], Callable[[list[Any]], tuple[Any, ...]] | None]
 
-_FEW = 8  # things, which are quicker to go through than to sift
 _NOTHING: dict[str, Any] = {}
 _getter = cache(attrgetter)
 
@@ -133,8 +133,8 @@ def _evaluate(projection: Projection[Any], inputs: tuple[Any, ...], last: _Last)
         return tuple(value) if type(value) is GeneratorType else value
     values, things = {}, inputs[0]
     keys = things
-    if had and len(things) > _FEW and [*had] == [*things] == [*built]:
-        values, keys = built.copy(), compress(things, map(is_not, had.values(), things.values()))
+    if had and [*things] == [*built]:
+        values, keys = built.copy(), replaced_in(had, things)
     for key in keys:
         thing = things[key]
         if key in had and ((was := had[key]) is thing or was == thing):

@@ -145,10 +145,10 @@ def _listing(folders: Counter[str], pages: list[Target], offset: int) -> Journal
 def folder_listing(found: JournalIndex, folder: str, offset: int = 0) -> JournalFolder:
     inside = f"{folder}/" if folder else ""
     folders, pages = Counter[str](), []
-    for shelf in found.shelves.values():
-        for name, keys in shelf.filed.items():
+    for shard in found.shards.values():
+        for name, keys in shard.filed.items():
             if name == folder:
-                pages += [shelf.targets[key] for key in keys]
+                pages += [shard.targets[key] for key in keys]
             elif name.startswith(inside):
                 folders[name.removeprefix(inside).partition("/")[0]] += len(keys)
     return _listing(folders, pages, offset)
@@ -158,9 +158,9 @@ def tag_listing(found: JournalIndex, tag: str, offset: int = 0) -> JournalFolder
     """`#place` also finds `#place/town`."""
     wanted = f"{same_name(tag.lstrip('#'))}/"
     pages = {
-        key: shelf.targets[key]
-        for shelf in found.shelves.values()
-        for name, keys in shelf.tagged.items()
+        key: shard.targets[key]
+        for shard in found.shards.values()
+        for name, keys in shard.tagged.items()
         if f"{name}/".startswith(wanted)
         for key in keys
     }
@@ -169,8 +169,8 @@ def tag_listing(found: JournalIndex, tag: str, offset: int = 0) -> JournalFolder
 
 def tags_in(found: JournalIndex) -> JournalTags:
     tags = Counter[str]()
-    for shelf in found.shelves.values():
-        tags.update({name: len(keys) for name, keys in shelf.tagged.items()})
+    for shard in found.shards.values():
+        tags.update({name: len(keys) for name, keys in shard.tagged.items()})
     first = nsmallest(MOST_TAGS, tags, key=lambda name: (-tags[name], name))
     return JournalTags([Counted(name, tags[name]) for name in first])
 
@@ -250,10 +250,10 @@ def _pin_in_sight(cache: ProjectionCache, viewer: Viewer, page: Page, key: str) 
 
 def pins_on(cache: ProjectionCache, viewer: Viewer, board: str) -> JournalPins:
     pins = [
-        Pin(shelf.targets[key], *shelf.pages[key].pins[board])
-        for shelf in cache.get(index, viewer).shelves.values()
-        for key in shelf.pinned.get(board, ())
-        if _pin_in_sight(cache, viewer, shelf.pages[key], board)
+        Pin(shard.targets[key], *shard.pages[key].pins[board])
+        for shard in cache.get(index, viewer).shards.values()
+        for key in shard.pinned.get(board, ())
+        if _pin_in_sight(cache, viewer, shard.pages[key], board)
     ]
     return JournalPins(sorted(pins, key=lambda pin: (pin.y, pin.x, pin.page.id)))
 

@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollbook_domain.core.audiences import ERASABLE, TABLE, may_read
+from rollbook_domain.core.audiences import EVERYONE, TABLE, may_read
 from rollbook_domain.core.rolls import Revision, Roll
 from rollbook_domain.core.state import Table
 from rollbook_domain.core.story import Grouping, Line, Topic
@@ -93,7 +93,7 @@ class Narration:
                 line = Line(told) if isinstance(told, str) else told
                 roll, things = event.roll(), tuple(about)
                 # A default is left out of the JSON only if it is the very same object.
-                heard_by = TABLE if audience in (TABLE, ERASABLE) else audience
+                heard_by = TABLE if audience in EVERYONE else audience
                 if type(record.events[0]) is PagesChanged and self.lines:
                     line = replace(line, quiet=True)  # the first line counts them
                 others: list[Roll] = []

@@ -1,13 +1,13 @@
 """RFC 6902 patches between two views. What two views share by identity costs nothing to compare."""
 
-from itertools import compress, count, filterfalse, repeat
+from itertools import compress, count, filterfalse
 from operator import is_not
 from typing import Any, Literal
 
 from msgspec import UNSET, Struct
 from msgspec.structs import astuple
 
-_FEW = 8
+from rollbook_domain.core.maps import replaced_in
 
 
 class Op(Struct, frozen=True, gc=False):
@@ -52,9 +52,8 @@ def _diff(old: Any, new: Any, path: str, ops: list[Op]) -> None:
 
 def _diff_dicts(old: dict[Any, Any], new: dict[Any, Any], path: str, ops: list[Op]) -> None:
     kept = len(new)
-    # Most often no key has come or gone, and then none needs looking up.
-    was = old.values() if kept > _FEW and [*old] == [*new] else map(old.get, new, repeat(UNSET))
-    for key, after in compress(new.items(), map(is_not, was, new.values())):
+    for key in replaced_in(old, new):
+        after = new[key]
         if key not in old:
             kept -= 1
             ops.append(Op("add", _step(path, key), after))

@@ -37,7 +37,7 @@ class Named(NamedTuple):
     target: Target
 
 
-class Shelf:
+class ShardIndex:
     """One shard's pages, by each thing that they are looked up by. Read them with `get`."""
 
     def __init__(self, pages: Shard) -> None:
@@ -63,25 +63,25 @@ def tags_of(page: Page, viewer: Viewer) -> list[str]:
 
 
 @for_each(open_pages, VIEWER)
-def _shelves(place: int, pages: Shard, viewer: Viewer) -> Shelf:
-    shelf = Shelf(pages)
+def _shard_indexes(place: int, pages: Shard, viewer: Viewer) -> ShardIndex:
+    shard = ShardIndex(pages)
     for key, page in pages.items():
-        target = shelf.targets[key] = Target("page", key, page.title, page.folder, page.secret)
+        target = shard.targets[key] = Target("page", key, page.title, page.folder, page.secret)
         former = (*page.formerly, *(page.gm_formerly if viewer.is_gm else ()))
         ranked = ((_TITLE, (page.title,)), (_ALIAS, page.facets.aliases), (_FORMER, former))
         for rank, names in ranked:
             for name in names:
-                shelf.named[_keys_of(name)[0]].append(Named(rank, name, target))
+                shard.named[_keys_of(name)[0]].append(Named(rank, name, target))
         for facets in facets_seen(page, viewer):
             for link in facets.links:
                 for name in set(_keys_of(link)):
-                    shelf.linking[name].append((key, link))
+                    shard.linking[name].append((key, link))
         for tag in tags_of(page, viewer):
-            shelf.tagged[same_name(tag)].append(key)
+            shard.tagged[same_name(tag)].append(key)
         for board in page.pins:
-            shelf.pinned[board].append(key)
-        shelf.filed[page.folder].append(key)
-    return shelf
+            shard.pinned[board].append(key)
+        shard.filed[page.folder].append(key)
+    return shard
 
 
 @for_each(npcs.as_seen)
@@ -138,16 +138,19 @@ def _others(
 
 class JournalIndex:
     def __init__(
-        self, shelves: dict[int, Shelf], others: dict[str, list[Named]], people: dict[str, Facets]
+        self,
+        shards: dict[int, ShardIndex],
+        others: dict[str, list[Named]],
+        people: dict[str, Facets],
     ) -> None:
-        self.shelves = shelves
-        self._names = [others, *(shelf.named for shelf in shelves.values())]
+        self.shards = shards
+        self._names = [others, *(shard.named for shard in shards.values())]
         self._others = {one.target.id: one.target for named in others.values() for one in named}
         self._people = people
 
     def target(self, key: str) -> Target | None:
-        shelf = self.shelves.get(shard_of(key))
-        return (shelf and shelf.targets.get(key)) or self._others.get(key)
+        shard = self.shards.get(shard_of(key))
+        return (shard and shard.targets.get(key)) or self._others.get(key)
 
     def names(self) -> Iterator[tuple[str, Named]]:
         """Each name that is in use, with what it has in common with its other spellings."""
@@ -172,8 +175,8 @@ class JournalIndex:
 
     def names_of(self, key: str) -> list[str]:
         """Every name that a thing answers to."""
-        shelf = self.shelves.get(shard_of(key))
-        names = shelf.named if shelf and key in shelf.pages else self._names[0]
+        shard = self.shards.get(shard_of(key))
+        names = shard.named if shard and key in shard.pages else self._names[0]
         return [one.name for named in names.values() for one in named if one.target.id == key]
 
     def backlinks(self, key: str) -> list[Target]:
@@ -187,9 +190,9 @@ class JournalIndex:
                 found[source.id] = source
 
         names = {_keys_of(name)[0] for name in self.names_of(key)}
-        for shelf in self.shelves.values():
-            for source, link in (pair for name in names for pair in shelf.linking.get(name, ())):
-                note(shelf.targets[source], link)
+        for shard in self.shards.values():
+            for source, link in (pair for name in names for pair in shard.linking.get(name, ())):
+                note(shard.targets[source], link)
         for npc, facets in self._people.items():
             for link in facets.links:
                 if not names.isdisjoint(_keys_of(link)):
@@ -197,4 +200,4 @@ class JournalIndex:
         return list(found.values())
 
 
-index = projection(_shelves, _others, _npc_facets)(JournalIndex)
+index = projection(_shard_indexes, _others, _npc_facets)(JournalIndex)

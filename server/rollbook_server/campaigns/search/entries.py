@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec import json
 from msgspec.structs import replace
 
-from rollbook_domain.core.audiences import ERASABLE, TABLE, may_read
+from rollbook_domain.core.audiences import EVERYONE, may_read
 from rollbook_domain.core.story import Grouping, Topic
 from rollbook_domain.ledger.records import Record, State
 from rollbook_domain.ledger.rulebook import Rulebook
@@ -29,7 +29,7 @@ def documents_of(
         return iter(())  # it is erased
     narration = Narration(rulebook, record, before, after)
     told = {THE_GMS: narration.passage(None, True)}
-    if not (secret := set(record.header.audiences) - {TABLE, ERASABLE}):
+    if not (secret := set(record.header.audiences) - EVERYONE):
         told[THE_TABLE] = told[THE_GMS]
     else:
         told[THE_TABLE] = public = narration.passage(None, False)
