@@ -1,10 +1,24 @@
 """The board's tools that take several taps, and what others are shown of them."""
 
 import re
+import time
 
 from playwright.sync_api import expect
 
-from tests.browser.test_boards import at, drag, keys, place_of, put, stage, swipe, token, told, yard
+from tests.browser.test_boards import (
+    at,
+    drag,
+    ground,
+    keys,
+    place_of,
+    put,
+    stage,
+    swipe,
+    token,
+    told,
+    yard,
+)
+from tests.support.browser import PHONE
 
 
 def test_a_room_is_built_revealed_and_peopled(people):
@@ -90,3 +104,23 @@ def test_the_table_follows_a_fight(people):
     gm.take("Start a turn order")
     order = ana.page.get_by_role("region", name="Turn order")
     expect(order.locator("img[src*=zombie]")).to_have_count(2)
+
+
+def test_a_tap_straight_after_a_flick_is_not_spent_on_stopping_it(people):
+    gm = people.start_campaign(size=PHONE)
+    yard(gm)
+    gm.tab("Board")
+    box = gm.page.get_by_role("button", name="Zoom in").bounding_box()
+    x, y = at(gm, 500, 100)
+    gm.pause_between_taps()
+    session, began = gm.page.context.new_cdp_session(gm.page), time.time()
+    # The times are given, so that the flick is as fast on a busy machine.
+    for step, kind in enumerate(["touchStart", *["touchMove"] * 5, "touchEnd"]):
+        points = [] if kind == "touchEnd" else [{"x": x, "y": y + 40 * step}]
+        event = {"type": kind, "touchPoints": points, "timestamp": began + step * 0.016}
+        session.send("Input.dispatchTouchEvent", event)
+    width = ground(gm)["width"]
+    gm.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+    gm.page.wait_for_function(
+        "was => document.querySelector('.ground').getBoundingClientRect().width > was", arg=width
+    )

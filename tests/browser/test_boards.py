@@ -138,9 +138,6 @@ def test_a_map_is_prepared_in_secret_and_explored_from_a_phone(people):
     ana.press("Dismiss")
     place_of(ana, "Scout", 4, 1)
     swipe(ana, (350, 50), (350, 150), (350, 250))
-    place_of(gm, "Scout", 4, 3)
-    # A tap in the moment after a swipe is sometimes lost, and no finger is that quick.
-    ana.page.wait_for_timeout(600)
     stage(ana).get_by_role("button", name="Open the door").tap()
     place_of(ana, "Ogre", 7, 3)
     assert not is_black(ana, 650, 250)

@@ -1,5 +1,6 @@
 /** Turns fingers, the mouse and the wheel into moves of the camera and uses of the tool in hand. */
 import { createGesture, dragAction, pinchAction, wheelAction } from "@use-gesture/vanilla";
+import { preventFling } from "../../ui/preventFling";
 import type { BoardInput } from "./boardInput";
 import { between, minus, type Point } from "./geometry";
 
@@ -27,6 +28,9 @@ export function listenTo(stage: HTMLElement, frame: HTMLElement, input: BoardInp
   // A door or a marker slides along under a finger that pans, and would then be clicked.
   const ignoreDrags = (event: MouseEvent) => dragged && event.detail && event.stopPropagation();
   stage.addEventListener("click", ignoreDrags, { capture: true, signal: leaving.signal });
+  // A finger that only trembles must still make a click.
+  const onTouchMove = (event: TouchEvent) => (dragged || pinched) && preventFling(event);
+  stage.addEventListener("touchmove", onTouchMove, { passive: false, signal: leaving.signal });
   const hover = ({ clientX, clientY }: PointerEvent) => {
     if (input.corners.peek().length) input.hover.value = camera.under(onStage([clientX, clientY]));
   };

@@ -1,5 +1,6 @@
 import { Gesture } from "@use-gesture/vanilla";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { preventFling } from "../../ui/preventFling";
 import { type Crop, dragged, MOST_ZOOM, paint, SHAPES, type Shape, zoomed } from "./crop";
 
 interface CropperProps {
@@ -41,6 +42,7 @@ export function Cropper({ image, shape, crop, onCrop }: CropperProps) {
     <div class="cropper">
       <canvas
         ref={ref}
+        onTouchMove={preventFling}
         class={shape === "face" ? "round" : ""}
         {...SHAPES[shape]}
         tabIndex={0}

@@ -1,4 +1,5 @@
 import { useRef, useState } from "preact/hooks";
+import { preventFling } from "../../../ui/preventFling";
 import { placeOf, SQUARES, squareAt, stroke } from "./squares";
 
 const ARROWS: Record<string, [number, number]> = {
@@ -52,6 +53,7 @@ export function MapSquares({ label, describe, chosen, onMark }: Props) {
       class={`map-squares ${chosen ? "editing" : ""}`}
       aria-label={label}
       onPointerMove={slide}
+      onTouchMove={chosen ? preventFling : undefined}
     >
       {SQUARES.map((square) => (
         <button
