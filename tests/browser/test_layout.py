@@ -78,3 +78,20 @@ def test_no_text_is_under_12_px_and_no_name_breaks_its_card(browser, demos, rule
         ana.press("Close", ana.dialog)
         faults += measure_pages(ana, "A player") + measure_pages(gm, "The GM")
         assert not faults, "\n".join(faults)
+
+
+def test_both_menus_of_the_message_box_show_their_whole_choice_on_a_phone(people):
+    ana = people.join(people.start_campaign(), "Ana")
+    ana.send({"type": "take_ready_made", "calling": "fighter"})
+    ana.tab("Story")
+    lacking = """menu => {
+        const alone = document.createElement("select");
+        alone.append(menu.selectedOptions[0].cloneNode(true));
+        Object.assign(alone.style, {position: "fixed", width: "max-content"});
+        menu.after(alone);
+        const wanted = alone.offsetWidth;
+        alone.remove();
+        return wanted - menu.offsetWidth;
+    }"""
+    for label in ("Who hears", "Who speaks"):
+        assert ana.page.get_by_label(label).evaluate(lacking) <= 1, label

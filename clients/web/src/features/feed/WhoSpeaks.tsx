@@ -39,7 +39,7 @@ function NpcDialog(props: { as: string; onChange(as: string): void; onClose(): v
     <ChoiceDialog
       title="Speak as an NPC"
       label="Which NPC"
-      empty={loaded ? "The table hasn't met anyone yet. Add an NPC on the Notes page." : "Loading…"}
+      empty={loaded ? "The table hasn't met anyone yet. Add an NPC in the Journal." : "Loading…"}
       among={metNpcs(useView())}
       value={[props.as]}
       onChoose={([id = ""]) => props.onChange(id)}
