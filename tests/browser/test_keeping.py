@@ -26,6 +26,28 @@ def test_an_export_from_the_page_is_imported_whole_or_not_at_all(people, tmp_pat
     expect(host.page.get_by_role("alert")).to_have_count(0)
 
 
+def test_an_import_goes_on_while_the_host_is_elsewhere_and_leaves_them_there(people, tmp_path):
+    gm = people.start_campaign("weaver")
+    table = gm.page.url
+    gm.press("Export")
+    export = gm.download("Save the export", tmp_path)
+    held = []
+    gm.page.route("**/imports?*", lambda route: held.append(route))
+    gm.visit(f"{people.server.url}#/host/{HOST_KEY}")
+    with gm.page.expect_file_chooser() as chooser:
+        gm.press("Import a campaign")
+    chooser.value.set_files(export)
+    gm.visit(table).wait_until_live()
+    gm.page.get_by_role("link", name="Your campaigns").click()
+    expect(gm.page.get_by_role("progressbar", name="Sending the file…")).to_be_visible()
+
+    gm.visit(table).wait_until_live()
+    original = gm.held["campaign"]
+    held[0].continue_()
+    gm.page.wait_for_function("() => JSON.parse(localStorage['rollbook:seats']).length == 2")
+    assert original in gm.page.url
+
+
 def test_a_fork_asks_for_the_host_key_and_starts_from_its_moment(people):
     gm = people.start_campaign()
     gm.send({"type": "tick_clock", "clock": start_clock(gm), "ticks": 3})

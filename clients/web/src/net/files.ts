@@ -60,6 +60,8 @@ export function upload<T>(
     request.setRequestHeader("Authorization", `Bearer ${token}`);
     request.onprogress = () => onLine?.(lastLine(request.responseText, false));
     request.upload.onprogress = ({ loaded, total }) => {
+      // What follows is the server's work, which a full bar would say was done.
+      if (loaded === total) transfer.end();
       allow(loaded < total ? UPLOAD_STALL_MS : LONG_WORK_MS);
       transfer.bytes.value = loaded;
       onSent?.(total ? loaded / total : 1);
