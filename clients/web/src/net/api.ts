@@ -27,6 +27,11 @@ const TIMEOUT_MS = 20_000;
 /** For a request that goes through the whole log. */
 export const LONG_WORK_MS = 30 * 60_000;
 
+/** The server is out of reach or can't serve just now, so the same request may work later. */
+export function isOutage(error: unknown): boolean {
+  return error instanceof Refusal && (error.status === 0 || error.status > 500);
+}
+
 export function refusalIn(status: number, answer: unknown): Refusal {
   return new Refusal(status, (answer as Partial<Failure> | null)?.error ?? UNREACHABLE);
 }

@@ -1,6 +1,8 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../net/api";
 
+const RETRY_MS = 2000;
+
 /** Fetches again when `keys` change, and shows the last answer meanwhile. */
 export function useFetched<T>(
   fetch: () => Promise<T>,
@@ -17,6 +19,29 @@ export function useFetched<T>(
       wanted = false;
     };
   }, [...keys]);
+  return fetched;
+}
+
+/** Fetches once. After a failure that `mayPass`, it keeps trying while the component is mounted. */
+export function useRetried<T>(fetch: () => Promise<T>, mayPass: (error: unknown) => boolean) {
+  const [fetched, setFetched] = useState<{ value?: T; problem?: string; retrying?: boolean }>({});
+  useEffect(() => {
+    let wanted = true;
+    async function attempt() {
+      if (!wanted) return;
+      try {
+        setFetched({ value: await fetch() });
+      } catch (error) {
+        const retrying = mayPass(error);
+        setFetched({ problem: messageOf(error), retrying });
+        if (retrying) setTimeout(attempt, RETRY_MS);
+      }
+    }
+    void attempt();
+    return () => {
+      wanted = false;
+    };
+  }, []);
   return fetched;
 }
 

@@ -35,6 +35,8 @@ export function Backups(hosted: Hosted) {
     setChosen(await upload<BackupInfo>("host/uploaded-backups", hostKey, file));
     refresh();
   }
+  // The message about damage names the backup to restore by its file.
+  const named = hosted.campaigns.some((info) => info.damaged_entry);
   const rows = (backups: BackupInfo[]) => (
     <ul class="lines">
       {backups.map((backup) => (
@@ -44,6 +46,7 @@ export function Backups(hosted: Hosted) {
             <small class="hint">
               {KINDS[backup.kind]} · {sizeOf(backup.size)}
             </small>
+            {named && <small class="hint">{backup.name}</small>}
           </span>
           <button type="button" class="button small" onClick={() => setChosen(backup)}>
             Save or restore

@@ -1,16 +1,17 @@
 import { useState } from "preact/hooks";
 import { Seal } from "../../kit/Party";
-import { campaignPath, randomHex, request } from "../../net/api";
+import { campaignPath, isOutage, randomHex, request } from "../../net/api";
 import type { Door, Seated } from "../../protocol";
 import { goToSeat } from "../../session/openSeat";
 import { tableAddress } from "../../session/routes";
 import { heldSeats } from "../../storage";
 import { Problem } from "../../ui/Card";
-import { useFetched, useWork } from "../../ui/hooks";
+import { useRetried, useWork } from "../../ui/hooks";
 import { NameField } from "../../ui/NameField";
 import { listed } from "../../ui/words";
 import { InviteCover } from "./Cover";
 import { Lobby } from "./Lobby";
+import { Outage } from "./Outage";
 import { keepRequest, requestAt } from "./seatRequests";
 import { Waiting } from "./Waiting";
 
@@ -22,9 +23,13 @@ interface Invited {
 }
 
 export function Join({ campaign, invite }: Invited) {
-  const { value: door, problem } = useFetched(
+  const {
+    value: door,
+    problem,
+    retrying,
+  } = useRetried(
     () => request<Door>(campaignPath(campaign, "door"), undefined, { body: { invite } }),
-    [],
+    isOutage,
   );
   const [asked, setAsked] = useState(() => requestAt(campaign));
   const [returning, setReturning] = useState(false);
@@ -37,6 +42,7 @@ export function Join({ campaign, invite }: Invited) {
     setAsked(made);
   }
   if (asked) return <Waiting asked={asked} onLeave={() => setAsked(undefined)} />;
+  if (retrying) return <Outage problem={problem} />;
   if (door && returning) {
     return (
       <Lobby title={door.name}>
