@@ -22,7 +22,9 @@ export function TopBar({ status, onWaiting }: { status?: string; onWaiting(): vo
       </a>
       <div class="top-title">
         <h1>{name}</h1>
-        <p>{line.filter(Boolean).join(" · ")}</p>
+        <p data-connection={state === "live" ? undefined : words}>
+          <span>{line.filter(Boolean).join(" · ")}</span>
+        </p>
       </div>
       {asked > 0 && (
         <button

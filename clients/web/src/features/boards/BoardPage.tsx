@@ -140,7 +140,11 @@ export function BoardPage({ marking }: RenderableProps<{ marking?: Marking }>) {
         </Card>
       ) : (
         <div class="board-surface">
-          <p class="unseen">Loading…</p>
+          <p class="board-awaited" role="status">
+            {table.connection.status.value === "live"
+              ? "Loading the board…"
+              : "The board will open when the connection is back."}
+          </p>
         </div>
       )}
       {open === "picker" && (
