@@ -9,6 +9,8 @@ export default defineConfig({
   build: {
     outDir: "../../server/rollbook_server/static",
     emptyOutDir: true,
+    // The oldest browsers that docs/app.md names.
+    target: ["chrome117", "firefox125", "safari17"],
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     // A request's headers outweigh a tiny file. Larger ones would be merged with unrelated pages.

@@ -27,3 +27,15 @@ def test_a_player_finds_the_corrections_and_reads_out_the_fingerprint(people):
     ana.tab("Table")
     ana.press("Recap of session 1")
     expect(ana.dialog).to_contain_text(words)
+
+    # As on a phone that first came long after the session.
+    forget = "key => key.endsWith(':endings') && localStorage.removeItem(key)"
+    ana.page.wait_for_function(
+        "seq => Object.keys(localStorage).some(key => key.endsWith(':held')"
+        " && JSON.parse(localStorage[key]).checkpoint.seq >= seq)",
+        arg=ended,
+    )
+    ana.page.evaluate(f"() => Object.keys(localStorage).forEach({forget})")
+    ana.page.reload()
+    ana.press("Recap of session 1")
+    expect(ana.dialog).to_contain_text("This device didn't see the session end")

@@ -19,6 +19,7 @@ def test_failing_backups_and_a_damaged_entry_are_told_until_they_are_put_right(b
 
     with Server(tmp_path) as server, People(browser, server) as people:
         file, gm = server.data / "rollbook.db", people.start_campaign(size=PHONE)
+        invite = gm.request("invite")["invite_url"]
         gm.send({"type": "say", "text": "I have 100 gold"})
         expect(gm.page.get_by_text("100 gold").first).to_be_attached()
         restart_after((server.data / "backups").touch)  # a file, where their folder should be
@@ -26,11 +27,18 @@ def test_failing_backups_and_a_damaged_entry_are_told_until_they_are_put_right(b
 
         restart_after(overwrite, file, b"100 gold", b"900 gold")
         expect(alert(gm, "entry 2 is damaged")).to_be_visible()
+        ana = people.device(PHONE).visit(invite)
+        expect(ana.page.get_by_role("heading", name="The table is out of reach")).to_be_visible()
         host = people.device(PHONE).visit(f"{server.url}#/host/{HOST_KEY}")
         expect(alert(host, "automatic backups are failing")).to_be_visible()
         expect(host.page.get_by_text("1 stopped by damage")).to_be_visible()
         host.page.get_by_role("link", name="The host's page").click()
         expect(host.page.get_by_text("stopped: entry 2 is damaged")).to_be_visible()
+        gm.page.evaluate("key => localStorage['rollbook:hostKey'] = JSON.stringify(key)", HOST_KEY)
+        gm.page.reload()
+        expect(gm.page.get_by_role("link", name="Restore a backup")).to_be_visible()
 
         restart_after(overwrite, file, b"900 gold", b"100 gold")
         gm.wait_until_live()
+        expect(ana.page.get_by_label("Your name")).to_be_visible()
+        people.errors[:] = [error for error in people.errors if "status of 503" not in error]

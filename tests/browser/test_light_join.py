@@ -139,3 +139,32 @@ def test_a_large_frame_shows_its_progress_and_a_resume_keeps_what_is_open(people
     gm.press("Saga")
     expect(gm.card("Page")).to_contain_text("Żółw 夜明け. Żółw")
     expect(bar).to_have_count(0)
+
+
+def test_what_was_opened_offline_comes_with_its_styles_when_the_link_is_back(people):
+    ana = people.device(PHONE).join(people.invite(), "Ana")
+    expect(ana.feed).to_contain_text("Ana joins")
+    ana.page.context.set_offline(True)
+    expect(ana.page.locator(".connection")).to_have_attribute("data-status", "lost", timeout=5000)
+    ana.press("Search everything")
+    expect(ana.dialog).to_contain_text("Still trying")
+    ana.page.go_back()
+    ana.tab("Journal")
+    expect(ana.main).to_contain_text("Still trying")
+
+    ana.page.context.set_offline(False)
+    expect(ana.card("Contents")).to_contain_text("New page")
+    # A phone shows the contents or a page, and it is the styles that hide the other.
+    expect(ana.main.get_by_text("Choose a page to read it.")).to_be_hidden()
+    expect(ana.dialog).to_have_count(0)
+
+
+def test_the_parser_of_markdown_is_fetched_only_for_a_message_that_has_some(people):
+    ana = people.device(PHONE)
+    traffic = record_traffic(ana)
+    ana.join(people.invite(), "Ana").say("Who's there?")
+    expect(ana.feed).to_contain_text("Who's there?")
+    assert not [text for text in traffic if "assets/Markdown" in text]
+    ana.say("**Run**")
+    expect(ana.feed.locator("strong")).to_have_text("Run")
+    assert [text for text in traffic if "assets/Markdown" in text]

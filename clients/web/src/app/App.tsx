@@ -5,14 +5,13 @@ import { NoSeat } from "../features/lobby/NoSeat";
 import { SeatLink } from "../features/lobby/SeatLink";
 import { parseRoute, type Route, tableAddress } from "../session/routes";
 import { heldSeats, setStored } from "../storage";
-import { Problem } from "../ui/Card";
-import { useFetched } from "../ui/hooks";
 import { lazily } from "../ui/lazily";
-import { BookPage } from "./BookPage";
-import type { DisplayPageProps } from "./DisplayPage";
 import { TablePage } from "./TablePage";
 
 const Home = lazily(async () => (await import("../features/lobby/Home")).Home);
+const HostPage = lazily(async () => (await import("../features/hosting/HostPage")).HostPage);
+const Book = lazily(async () => (await import("../features/chronicle/Book")).Book);
+const Display = lazily(async () => (await import("./DisplayPage")).DisplayPage);
 
 function arrive(): Route {
   const route = parseRoute(location.hash);
@@ -28,22 +27,6 @@ addEventListener("hashchange", () => {
   current.value = arrive();
 });
 
-function Display(props: DisplayPageProps) {
-  const { value: loaded, problem } = useFetched(() => import("./DisplayPage"), []);
-  if (loaded) return <loaded.DisplayPage {...props} />;
-  return <Problem text={problem && "The display didn't load. Reload to try again."} />;
-}
-
-function Hosting() {
-  const { value: loaded, problem } = useFetched(() => import("../features/hosting/HostPage"), []);
-  return (
-    <Lobby title="The host's page">
-      {loaded && <loaded.HostPage />}
-      <Problem text={problem && "The page didn't load. Reload to try again."} />
-    </Lobby>
-  );
-}
-
 export function App() {
   const route = current.value;
   switch (route.page) {
@@ -52,7 +35,11 @@ export function App() {
     case "host":
       return <Home key={route.key} />;
     case "hosting":
-      return <Hosting />;
+      return (
+        <Lobby title="The host's page">
+          <HostPage />
+        </Lobby>
+      );
     case "seat":
       return <SeatLink key={route.token} campaign={route.campaign} token={route.token} />;
     case "join":
@@ -60,12 +47,12 @@ export function App() {
     case "display":
       return <Display key={route.token} {...route} />;
     case "read":
-      return <BookPage key={route.key} campaign={route.campaign} token={route.key} />;
+      return <Book key={route.key} campaign={route.campaign} token={route.key} />;
     case "book": {
       const seats = heldSeats().filter(({ campaign }) => campaign === route.campaign);
       const held = seats.find(({ seat }) => seat === route.seat) ?? seats[0];
       if (!held) return <NoSeat key={route.campaign} campaign={route.campaign} />;
-      return <BookPage key={held.token} {...held} back={tableAddress(held)} />;
+      return <Book key={held.token} {...held} back={tableAddress(held)} />;
     }
     case "table": {
       const held = heldSeats().find(

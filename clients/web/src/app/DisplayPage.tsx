@@ -6,7 +6,7 @@ import { Lobby } from "../features/lobby/Lobby";
 import { TableContext } from "../session/table";
 import { useConnected } from "./TablePage";
 
-export interface DisplayPageProps {
+interface DisplayPageProps {
   campaign: string;
   token: string;
   overlay: boolean;

@@ -1,8 +1,10 @@
 import { useEffect } from "preact/hooks";
 import { listenForValues } from "../features/audit/values";
 import { listenForSearch } from "../features/search/shortcut";
+import { lazyDialog } from "../kit/lazyDialog";
 import { useTable } from "../session/table";
-import { useFetched } from "../ui/hooks";
+
+const Panels = lazyDialog<{ onClose(): void }>(async () => (await import("./Panels")).Panels);
 
 /** Opens tapped values, and fetches the panels' code when the first is wanted. */
 export function OpenPanels() {
@@ -13,15 +15,6 @@ export function OpenPanels() {
     listenForSearch(() => table.panels.open({ kind: "search" }), leaving.signal);
     return () => leaving.abort();
   }, [table]);
-  const stack = table.panels.stack.value;
-  const { value: loaded, problem } = useFetched(
-    async () => (stack.length ? import("./Panels") : undefined),
-    [stack.length > 0],
-  );
-  useEffect(() => {
-    if (!problem) return;
-    table.panels.stack.value = [];
-    table.notice.value = { text: "That didn't load. Check your connection, then reload the page." };
-  }, [table, problem]);
-  return loaded ? <loaded.Panels /> : null;
+  const { stack } = table.panels;
+  return stack.value.length ? <Panels onClose={() => (stack.value = [])} /> : null;
 }

@@ -13,23 +13,17 @@ import { SharePanel } from "../features/chronicle/SharePanel";
 import { WatchPanel } from "../features/chronicle/WatchPanel";
 import { DisplayLinks } from "../features/display/DisplayLinks";
 import { ForkPanel, MomentPanel } from "../features/replay/MomentPanel";
+import { lazyDialog } from "../kit/lazyDialog";
 import type { Panel } from "../session/panelStack";
 import { useTable } from "../session/table";
-import { useFetched } from "../ui/hooks";
-
-/** The board's code is loaded only for a session that had one. */
-function WatchedBoard({ id }: { id: string }) {
-  const { value } = useFetched(() => import("../features/boards/BoardView"), []);
-  return value ? <value.BoardView id={id} tracking /> : null;
-}
-
 import { lazily } from "../ui/lazily";
 
-const PagePanel = lazily(async () => (await import("../features/journal/PagePanel")).PagePanel);
-const SearchPanel = lazily(
+const BoardView = lazily(async () => (await import("../features/boards/BoardView")).BoardView);
+const PagePanel = lazyDialog(async () => (await import("../features/journal/PagePanel")).PagePanel);
+const SearchPanel = lazyDialog(
   async () => (await import("../features/search/SearchPanel")).SearchPanel,
 );
-const PinPanel = lazily(async () => (await import("../features/journal/PinPanel")).PinPanel);
+const PinPanel = lazyDialog(async () => (await import("../features/journal/PinPanel")).PinPanel);
 
 function drawn(panel: Panel, onClose: () => void) {
   switch (panel.kind) {
@@ -46,7 +40,9 @@ function drawn(panel: Panel, onClose: () => void) {
     case "share":
       return <SharePanel {...panel} onClose={onClose} />;
     case "watch":
-      return <WatchPanel {...panel} board={(id) => <WatchedBoard id={id} />} onClose={onClose} />;
+      return (
+        <WatchPanel {...panel} board={(id) => <BoardView id={id} tracking />} onClose={onClose} />
+      );
     case "page":
       return <PagePanel {...panel} onClose={onClose} />;
     case "pin":

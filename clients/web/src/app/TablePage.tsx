@@ -22,12 +22,11 @@ import { messageOf } from "../net/api";
 import { rightToLeftNames } from "../session/names";
 import { usePageHistory } from "../session/pageHistory";
 import { Table, TableContext, useTable, useView } from "../session/table";
-import { forgetSeat, type HeldSeat, heldSeats, holdSeat } from "../storage";
+import { forgetSeat, getStored, type HeldSeat, heldSeats, holdSeat } from "../storage";
 import { Problem } from "../ui/Card";
 import { isolateNames } from "../ui/direction";
-import { useFetched } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
-import { lazily } from "../ui/lazily";
+import { lazily, NotLoaded, useCode } from "../ui/lazily";
 import { Glossary } from "../ui/Term";
 import { loadGame } from "./loadGame";
 import { OpenPanels } from "./OpenPanels";
@@ -37,6 +36,7 @@ import { Tabs } from "./Tabs";
 import { TopBar } from "./TopBar";
 
 const Timeline = lazily(async () => (await import("../features/replay/Timeline")).Timeline);
+const TurnOrder = lazily(async () => (await import("../kit/TurnOrder")).TurnOrder);
 const SinceYouLeft = lazily(
   async () => (await import("../features/play-by-post/SinceYouLeft")).SinceYouLeft,
 );
@@ -49,7 +49,9 @@ export function useConnected(held: HeldSeat): Table {
     const wake = () => document.hidden || connection.wake();
     document.addEventListener("visibilitychange", wake, leaving);
     addEventListener("pageshow", wake, leaving);
-    addEventListener("online", () => connection.connect(), leaving);
+    // A socket looks open long after its network has gone. One to this machine just opens again.
+    for (const change of ["online", "offline"])
+      addEventListener(change, () => connection.connect(), leaving);
     isolateNames(rightToLeftNames(table.view));
     connection.connect();
     return () => {
@@ -62,7 +64,7 @@ export function useConnected(held: HeldSeat): Table {
 
 export function TablePage({ held }: { held: HeldSeat }) {
   const table = useConnected(held);
-  const game = useFetched(() => loadGame(held.ruleset), []);
+  const game = useCode(() => loadGame(held.ruleset));
   const status = table.connection.status.value;
   const damage = table.connection.damage.value;
   const view = table.connection.view.value;
@@ -82,7 +84,7 @@ export function TablePage({ held }: { held: HeldSeat }) {
         <p class="intro" role="status">
           {status === "lost" ? "The server isn't answering. Still trying…" : "Taking your seat…"}
         </p>
-        <Problem text={game.problem && "The game's pages didn't load. Reload to try again."} />
+        <NotLoaded failed={game.failed} />
       </Lobby>
     );
   }
@@ -101,6 +103,11 @@ function Stopped({ title, damage }: { title: string; damage: string }) {
         Show this to whoever runs the server. This page goes back to the table by itself once the
         campaign is restored.
       </p>
+      {getStored<string>("hostKey") && (
+        <a class="button primary" href="#/hosting">
+          Restore a backup on the host's page
+        </a>
+      )}
     </Lobby>
   );
 }
@@ -171,7 +178,7 @@ function Seated({ game }: { game: Game }) {
       </div>
       <Tabs pages={pages} current={reading ? "story" : page.id} />
       <main ref={scroller}>
-        {view.turn_order && !page.showsTurns && <TurnStrip />}
+        {view.turn_order && !page.showsTurns && <TurnOrder />}
         {page.id !== "board" && game.banner?.(view)}
         <Previously />
         {absence && !absence.dismissed && !looking && (
@@ -197,12 +204,6 @@ function Seated({ game }: { game: Game }) {
       <QuestionDialog />
     </div>
   );
-}
-
-/** Its code is loaded with the first fight. */
-function TurnStrip() {
-  const { value } = useFetched(() => import("../kit/TurnOrder"), []);
-  return value ? <value.TurnOrder /> : null;
 }
 
 /** A fault in one page leaves the prompts, the story and the other pages working. */

@@ -4,11 +4,13 @@ import { iconAddress, pictureAddress } from "../net/pictures";
 import type { Color, Portrait } from "../protocol";
 import { useResource } from "../session/hooks";
 import { useTable, useView } from "../session/table";
-import { useFetched } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
 import { Seal } from "../ui/Seal";
+import { lazyDialog } from "./lazyDialog";
 import type { PickerProps } from "./portraits/Picker";
 import "./face.css";
+
+const Picker = lazyDialog(async () => (await import("./portraits/Picker")).Picker);
 
 /** The address of a portrait in the view on show, for an `<img>` or an SVG `<image>`. */
 export function usePortrait(portrait: Portrait | null | undefined, size = 256) {
@@ -72,22 +74,9 @@ export function PortraitButton({ class: look, label, children, ...picker }: Choo
       >
         {children}
       </button>
-      {open && <LoadedPicker {...picker} {...open} onClose={() => setOpen(undefined)} />}
+      {open && <Picker {...picker} {...open} onClose={() => setOpen(undefined)} />}
     </>
   );
-}
-
-function LoadedPicker(props: PickerProps) {
-  const { notice } = useTable();
-  const { value } = useFetched(
-    () =>
-      import("./portraits/Picker").catch(() => {
-        notice.value = { text: "The portraits didn't load. Reload to try again." };
-        props.onClose();
-      }),
-    [],
-  );
-  return value ? <value.Picker {...props} /> : null;
 }
 
 /** A `Face` that whoever plays them can tap to change. */

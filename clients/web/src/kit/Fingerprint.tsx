@@ -1,14 +1,13 @@
 import "./fingerprint.css";
 import type { Ending } from "../proof/memory";
 import { useTable } from "../session/table";
-import { useFetched } from "../ui/hooks";
+import { NotLoaded, useCode } from "../ui/lazily";
 
 function Words({ hash }: { hash: string }) {
-  const words = useFetched(
-    async () => (await import("../proof/fingerprint")).fingerprint(hash),
-    [hash],
-  ).value;
-  if (!words) return null;
+  const { value: words, failed } = useCode(async () =>
+    (await import("../proof/fingerprint")).fingerprint(hash),
+  );
+  if (!words) return <NotLoaded failed={failed} />;
   return (
     <div class="fingerprint">
       <b lang="en" translate={false}>
@@ -26,7 +25,15 @@ function Words({ hash }: { hash: string }) {
 export function Fingerprint(props: { of(ending: Ending): boolean; withRecap?: boolean }) {
   const { verifier, panels } = useTable();
   const ending = verifier.memory.value.endings.findLast(props.of);
-  if (!ending) return null;
+  if (!ending) {
+    // In the feed this is also a session's start, which has none.
+    if (props.withRecap || verifier.behind.value) return null;
+    return (
+      <p class="fingerprint hint">
+        This device didn't see the session end, so it shows no fingerprint for it.
+      </p>
+    );
+  }
   const openRecap = () => panels.open({ kind: "recap", session: ending.session });
   return (
     <>
@@ -35,7 +42,7 @@ export function Fingerprint(props: { of(ending: Ending): boolean; withRecap?: bo
           Read the recap
         </button>
       )}
-      <Words hash={ending.hash} />
+      <Words key={ending.hash} hash={ending.hash} />
     </>
   );
 }

@@ -1,24 +1,29 @@
 import type { ComponentChildren } from "preact";
-import type { DeckCard, Line, Passage, Roll } from "../protocol";
+import type { Line, Passage, Roll } from "../protocol";
 import { useTable, useView } from "../session/table";
 import { Tag } from "../ui/Card";
 import { Dice } from "../ui/Dice";
 import { Sentence } from "../ui/direction";
 import { useFetched } from "../ui/hooks";
 import { Icon } from "../ui/Icon";
+import { AsTyped, LazyMarkdown, MARKED_UP } from "../ui/LazyMarkdown";
 import { lazily } from "../ui/lazily";
-import { MARKED_UP, Markdown } from "../ui/Markdown";
 import { gradeOf } from "../ui/Stakes";
 import { listed, signed, timeOf, titled } from "../ui/words";
 import { Badge } from "./Badge";
 import { Face } from "./Face";
 
 const Fingerprint = lazily(async () => (await import("./Fingerprint")).Fingerprint);
-const Talk = lazily(async () => (await import("./Talk")).Talk);
+const Talk = lazily(async () => (await import("./Talk")).Talk, AsTyped);
+const CardRow = lazily(async () => (await import("../ui/PlayingCard")).CardRow);
 
 /** Most talk has no link and no picture, and needs none of the journal's code. */
 function Spoken({ text, seq }: { text: string; seq: number }) {
-  return /\[\[|\]\(file:/.test(text) ? <Talk text={text} seq={seq} /> : <Markdown text={text} />;
+  return /\[\[|\]\(file:/.test(text) ? (
+    <Talk text={text} seq={seq} />
+  ) : (
+    <LazyMarkdown text={text} />
+  );
 }
 
 export function RollView({ roll }: { roll: Roll }) {
@@ -65,11 +70,6 @@ function Voiced({ by }: { by: string | null }) {
   return <small> in character, by {useView().seats[by ?? ""]?.name}</small>;
 }
 
-function Drawn({ cards }: { cards: DeckCard[] }) {
-  const { value } = useFetched(() => import("../ui/PlayingCard"), []);
-  return value ? <value.CardRow cards={cards} /> : null;
-}
-
 /** The page of the journal that a line is about. */
 export const pageIn = ({ about }: Line) => about?.find((id) => /^note\d/.test(id));
 
@@ -101,14 +101,14 @@ function LineView({ line, sender, seq }: { line: Line; sender: string | null; se
       {speech ? (
         <Spoken text={speech.text} seq={seq} />
       ) : line.rule && !roll && MARKED_UP.test(text) ? (
-        <Markdown text={text} />
+        <LazyMarkdown text={text} />
       ) : (
         <p class="prose">
           <Sentence text={text} isolates={line.isolates} />
           {page && <OpenPage id={page} />}
         </p>
       )}
-      {cards?.length ? <Drawn cards={cards} /> : roll && <RollView roll={roll} />}
+      {cards?.length ? <CardRow cards={cards} /> : roll && <RollView roll={roll} />}
       {line.rule && roll && <Terms roll={roll} />}
       {result && (
         <p class="result" dir="auto">

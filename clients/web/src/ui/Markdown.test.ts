@@ -1,5 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { expect, test } from "vitest";
+import { mayBeMarkedUp } from "./LazyMarkdown";
 import { type Dialect, elementsOf } from "./Markdown";
 
 /** Elements in brackets, so that they can't be mistaken for text that looks like HTML. */
@@ -26,6 +27,17 @@ test.each([
   ],
 ])("%s", (text, expected) => {
   expect(outline(elementsOf(text))).toBe(expected);
+});
+
+test("what is drawn without the parser would come out of it unchanged", () => {
+  const marks = [..." \t\n!\"#$%&'()*+,-./:;<=>?@[\\]^_`{|}~1aż"];
+  const texts = marks.flatMap((a) =>
+    marks.flatMap((b) => [`${a}${b} go`, `${a} go ${b}`, `go ${a}on${b}`, a + b, a.repeat(3) + b]),
+  );
+  texts.push("see WWW.example.org", "see http://example.org", "ana@example.org");
+  const plain = texts.filter((text) => !mayBeMarkedUp(text));
+  expect(plain).toContain('go "on"');
+  expect(plain.filter((text) => outline(elementsOf(text)) !== `{p ${text}}`)).toEqual([]);
 });
 
 test("a message made of nothing but marks is shown as it was typed", () => {

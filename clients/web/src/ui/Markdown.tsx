@@ -174,6 +174,3 @@ export function Markdown({ text, dialect }: { text: string; dialect?: Dialect })
   const elements = useMemo(() => elementsOf(text, dialect), [text, dialect]);
   return <div class="prose markdown">{elements}</div>;
 }
-
-/** Text that was plainly written as Markdown. */
-export const MARKED_UP = /\*\*|__|\]\(|(^|\s)[*_]\S[^\n]*[*_]|^\s*([-*|#>]|\d+\.) /m;

@@ -1,4 +1,4 @@
-import { MARKED_UP, Markdown } from "./Markdown";
+import { LazyMarkdown, MARKED_UP } from "./LazyMarkdown";
 import { Explained } from "./Term";
 import "./rule-text.css";
 
@@ -13,7 +13,7 @@ export function RuleText({ text, class: look }: { text: string; class: string })
         tabIndex={text.length > LONG ? 0 : undefined}
         data-long={text.length > LONG}
       >
-        <Markdown text={text} />
+        <LazyMarkdown text={text} />
       </div>
     );
   }

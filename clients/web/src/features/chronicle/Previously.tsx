@@ -1,7 +1,9 @@
 import { useState } from "preact/hooks";
 import { useTable } from "../../session/table";
 import { getStored, setStored } from "../../storage";
-import { useFetched } from "../../ui/hooks";
+import { lazily } from "../../ui/lazily";
+
+const PreviouslyCard = lazily(async () => (await import("./PreviouslyCard")).PreviouslyCard);
 
 /** By then the session is well under way. */
 const FRESH_ENTRIES = 30;
@@ -14,14 +16,10 @@ export function Previously() {
   const session = connection.view.value?.session;
   const unseen = session && session.number > 1 && session.first !== seen;
   const due = unseen && connection.seq.value < session.first + FRESH_ENTRIES;
-  const loaded = useFetched(
-    async () => (due ? import("./PreviouslyCard") : undefined),
-    [due],
-  ).value;
-  if (!due || !loaded || replay.wanted.value !== null) return null;
+  if (!due || replay.wanted.value !== null) return null;
   const done = () => {
     setStored(key, session.first);
     setSeen(session.first);
   };
-  return <loaded.PreviouslyCard key={session.first} session={session.number} onDone={done} />;
+  return <PreviouslyCard key={session.first} session={session.number} onDone={done} />;
 }

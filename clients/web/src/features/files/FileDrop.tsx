@@ -1,10 +1,12 @@
 import { useEffect, useState } from "preact/hooks";
 import { AddFiles, arrived, bringIn } from "../../kit/AddFiles";
+import { lazyDialog } from "../../kit/lazyDialog";
 import { useTable } from "../../session/table";
 import { Card } from "../../ui/Card";
-import { useFetched } from "../../ui/hooks";
 import { Icon } from "../../ui/Icon";
 import "./drop.css";
+
+const FilesDialog = lazyDialog(async () => (await import("./FilesDialog")).FilesDialog);
 
 /** A browser repeats `dragover` at least this often, and says nothing reliable when a drag ends. */
 const DRAG_MS = 600;
@@ -68,20 +70,15 @@ export function FileDrop() {
   useEffect(() => {
     if (waiting) setOpen(true);
   }, [waiting]);
-  const { value: loaded, problem } = useFetched(
-    async () => (open ? import("./FilesDialog") : undefined),
-    [open],
-  );
-  useEffect(() => {
-    if (!problem) return;
+  const close = () => {
+    // Any that are left never reached the dialog, because its code didn't load.
     arrived.value = [];
     setOpen(false);
-    table.notice.value = { text: "That didn't load. Check your connection, then reload the page." };
-  }, [table, problem]);
+  };
   return (
     <>
       {dragging && !open && <p class="drop-cover">Drop to add to the campaign</p>}
-      {open && loaded && <loaded.FilesDialog onClose={() => setOpen(false)} />}
+      {open && <FilesDialog onClose={close} />}
     </>
   );
 }

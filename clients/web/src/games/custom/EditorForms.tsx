@@ -3,7 +3,8 @@ import { useState } from "preact/hooks";
 import { Dialog, Icon } from "../../kit";
 import type { FieldLayout } from "../../protocol";
 import { Problem } from "../../ui/Card";
-import { useFetched, useWork } from "../../ui/hooks";
+import { useWork } from "../../ui/hooks";
+import { lazily } from "../../ui/lazily";
 import { type Drafted, type Form, fieldsOf, labelsOf, Questions } from "./Questions";
 import { remove, rename } from "./revisingForms";
 import { addField, addMove, addTable, keyFrom, setAtTop, unlessPlain } from "./writing";
@@ -140,15 +141,10 @@ const table: Form = (ask) => {
   return (text) => addTable(text, label, rows);
 };
 
-function IconChoice({ current, onChoose }: { current: string; onChoose(name: string): void }) {
-  const { value } = useFetched(
-    () =>
-      Promise.all([import("../../kit/portraits/Icons"), import("../../kit/portraits/picker.css")]),
-    [],
-  );
-  const Icons = value?.[0].Icons;
-  return Icons ? <Icons shape="cover" current={current} onChoose={onChoose} /> : null;
-}
+const Icons = lazily(async () => {
+  await import("../../kit/portraits/picker.css");
+  return (await import("../../kit/portraits/Icons")).Icons;
+});
 
 const look: Form = (ask, { layout }) => {
   const title = ask.text("Title", layout.title, { required: true });
@@ -164,7 +160,7 @@ const look: Form = (ask, { layout }) => {
     </label>
   ));
   const icon = ask.own("Icon", layout.icon, (value, set) => (
-    <IconChoice key="icon" current={value} onChoose={set} />
+    <Icons shape="cover" key="icon" current={value} onChoose={set} />
   ));
   return (text) => setAtTop(text, { title, blurb, icon, color });
 };
