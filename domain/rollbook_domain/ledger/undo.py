@@ -1,6 +1,7 @@
 """Undo, as a new entry. Later commands are decided again, and stay if they come out the same."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from msgspec.structs import replace
@@ -170,7 +171,7 @@ def _continued_by(record: Record) -> int | None:
 def is_undoable(record: Record) -> bool:
     if _continued_by(record):
         return False
-    lasting = all(event.permanent for event in record.events)
+    lasting = all(map(attrgetter("permanent"), record.events))
     return record.seq > 1 and (not lasting or record.find(Undone) is not None)
 
 

@@ -1,6 +1,7 @@
 """Which commands and events may be slow, on a battle map or a long page, and so go to a thread."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from rollbook_domain.core.maps import replaced_in
@@ -21,7 +22,6 @@ FEW_WALLS = 200
 FEW_CHARACTERS = 5_000
 FEW_EVENTS = 20
 
-_ALWAYS_SLOW = (AddBoard, FogCommand, DrawWalls, AddNote, NoteCommand, ChangePages)
 # Folding one of these parses the whole of its page again.
 PAGE_WRITING = frozenset[type[Event]]([NoteAdded, NoteEdited, NoteRevised, PassagesWritten])
 
@@ -31,8 +31,13 @@ def is_heavy(board: Board) -> bool:
     return drawn > FEW_STROKES or len(board.walls) > FEW_WALLS
 
 
+@cache
+def _is_always_slow(kind: type) -> bool:
+    return issubclass(kind, AddBoard | FogCommand | DrawWalls | AddNote | NoteCommand | ChangePages)
+
+
 def may_be_slow(table: Table, command: Command[Any]) -> bool:
-    if isinstance(command, _ALWAYS_SLOW):
+    if _is_always_slow(type(command)):
         return True
     if isinstance(command, BoardCommand):
         board = table.boards.get(command.board)

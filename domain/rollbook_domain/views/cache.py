@@ -18,8 +18,9 @@ from rollbook_domain.ledger.records import State
 R = TypeVar("R")
 # A projection's last value and, for a `for_each`, the things whose parts of it still hold.
 _Last = tuple[Any, dict[str, Any]]
-# A place in the list of values, what goes there, its inputs' places, and how to pick those out.
-_Step = tuple[int, Any, list[int], Callable[[list[Any]], tuple[Any, ...]] | None]
+# A place in the list of values, what goes there, its inputs' places, how to pick those out, and
+# the places that have it as an input.
+_Step = tuple[int, Any, list[int], Callable[[list[Any]], tuple[Any, ...]] | None, set[int]]
 
 _NOTHING: dict[str, Any] = {}
 _getter = cache(attrgetter)
@@ -71,12 +72,13 @@ class ProjectionCache:
             changed = self.changed if then is self._earlier else _changed_fields(then, self.state)
             steps = _steps_after(root, changed)
         replaced: dict[int, Any] = {}  # by place, the values that were there
-        untouched, asked = replaced.keys().isdisjoint, self._asked
-        for place, source, needs, inputs_in in steps:
+        stale: set[int] = set()  # the places with an input among those
+        asked = self._asked
+        for place, source, needs, inputs_in, feeds in steps:
             if inputs_in is None:
                 was = values[place]
                 value = values[place] = self.read(source, viewer)
-            elif untouched(needs):
+            elif place not in stale:
                 continue
             elif source in asked:  # another projection rests on it too, and has had it built
                 was, value = values[place], asked[source]
@@ -85,7 +87,7 @@ class ProjectionCache:
                 if source.keyed and was is not UNSET:
                     if not (was or values[needs[0]]):
                         continue
-                    if untouched(needs[1:]):
+                    if replaced.keys().isdisjoint(needs[1:]):
                         had = replaced[needs[0]]
                 value = _evaluate(source, inputs_in(values), (was, had))
                 if not source.per_viewer:
@@ -93,6 +95,7 @@ class ProjectionCache:
             # An equal value stays the same object, which the patches pass over at no cost.
             if value is not was and value != was:
                 replaced[place], values[place] = was, value
+                stale |= feeds
         self._last[slot] = self.state, values
         return values[-1]
 
@@ -108,7 +111,9 @@ def _steps(root: Projection[Any]) -> list[_Step]:
             # What is the same for all viewers is read from the cache, and so built once for them.
             if isinstance(source, Projection) and source.per_viewer == root.per_viewer:
                 needs = [place_of(each) for each in source.inputs]
-            steps[source] = len(steps), source, needs, _picker(needs) if needs else None
+                for each in source.inputs:
+                    steps[each][4].add(len(steps))
+            steps[source] = len(steps), source, needs, _picker(needs) if needs else None, set()
         return steps[source][0]
 
     place_of(root)

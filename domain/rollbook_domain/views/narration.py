@@ -1,5 +1,7 @@
 """Turns an entry into sentences, and gives each seat those that it may read."""
 
+from operator import attrgetter
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -22,6 +24,8 @@ from rollbook_domain.table.party import label_of
 from rollbook_domain.views.badges import Proof, proof_of
 from rollbook_domain.views.isolates import isolates_in, right_to_left_in
 from rollbook_domain.views.revisions import revised, revisions_by
+
+_roll_of = attrgetter("roll")
 
 
 class Passage(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -77,6 +81,8 @@ class Narration:
         self.lines: list[Line] = []
         # The groupings and the rolls, in order, each with its audience.
         self._groupings: list[tuple[Grouping | None, str]] = []
+        self._reveal: RollRevealed | None = None
+        self._prose: ProseWritten | None = None
         about: dict[str, str] = {}
 
         def name(thing: str) -> str:
@@ -89,6 +95,10 @@ class Narration:
             told, roll = event.narrate(name), None
             if type(event) is UndoRequested and record.find(DisputeRuled):
                 told = None  # the ruling put it forward, and nobody asked
+            elif type(event) is RollRevealed:
+                self._reveal = self._reveal or event
+            elif type(event) is ProseWritten:
+                self._prose = self._prose or event
             if told is not None:
                 line = Line(told) if isinstance(told, str) else told
                 roll, things = event.roll(), tuple(about)
@@ -137,12 +147,12 @@ class Narration:
         if self._before.struck is not self._after.struck and record.find(Undone):
             strikes = tuple(sorted(self._after.struck - self._before.struck))
             restores = tuple(sorted(self._before.struck - self._after.struck))
-        reveal, prose = record.find(RollRevealed), record.find(ProseWritten)
-        groupings = (
+        reveal, prose = self._reveal, self._prose
+        groupings = [
             kind
             for kind, audience in self._groupings
             if may_read(audience, header.seat, seat, is_gm)
-        )
+        ]
         return Passage(
             record.seq,
             header.at,
@@ -155,9 +165,9 @@ class Narration:
             restores=restores,
             reveals=reveal.roll_seq if reveal else None,
             erases=tuple(erased_by(record)),
-            proof=proof_of(record, self._before.table, any(line.roll for line in lines)),
+            proof=proof_of(record, self._before.table, any(map(_roll_of, lines))),
             revises=tuple(revisions_by(record)) if knows else (),
-            grouping=next(groupings, None),
+            grouping=groupings[0] if groupings else None,
             prose_at=prose.moment if prose and prose.text else None,
         )
 

@@ -141,8 +141,8 @@ def waiting_for(
         if who in seats and not seats[who].removed:
             awaited = [who]
         else:
-            players = any(s.role is Role.PLAYER and not s.removed for s in seats.values())
-            role = Role.PLAYER if who == ANYONE and players else Role.GM
+            players = (s for s in seats.values() if s.role is Role.PLAYER and not s.removed)
+            role = Role.PLAYER if who == ANYONE and any(players) else Role.GM
             awaited = [key for key, seat in seats.items() if seat.role is role and not seat.removed]
         for seat in awaited:
             waiting[seat] = (*waiting.get(seat, ()), prompt.id)

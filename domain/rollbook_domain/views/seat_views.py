@@ -1,13 +1,14 @@
 """Every seat's view of one state, put together from cached projections."""
 
 from collections.abc import Iterable
-from itertools import compress, count, filterfalse
+from itertools import compress, count
 from operator import is_not
 from typing import Any
 
 from msgspec.structs import asdict, replace
 
 from rollbook_domain.core.audiences import GM_VIEWER, PUBLIC, Viewer, only_seats
+from rollbook_domain.core.maps import replaced_in
 from rollbook_domain.core.state import Role
 from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.rulebook import Rulebook
@@ -39,7 +40,6 @@ class Views:
         self.cache: ProjectionCache = ProjectionCache(state, earlier.cache if earlier else None)
         self._layout = layout_of(rulebook)
         self._pushed: Pushed | None = None
-        self._yous: dict[str, tuple[Viewer, You]] = {}
 
     def of(self, seat: str) -> View[Any]:
         return View(**self._parts(seat, None))
@@ -67,18 +67,29 @@ class Views:
         source = WHOLE.get(name) or self._layout.fields.get(name)
         return source and self.cache.read(source, viewer)
 
-    def yous(self, seats: Iterable[str]) -> dict[str, tuple[Viewer, You]]:
-        """For at least these seats: each one's viewer, and its `you` without offers."""
-        if missing := list(filterfalse(self._yous.__contains__, seats)):
-            table, pushed = self.state.table, self.pushed
-            for seat in missing:
-                sitter, commitment = table.seats.get(seat), table.commitments.get(seat)
-                role = sitter.role if sitter else Role.PLAYER
-                viewer = GM_VIEWER if role is _GM else pushed.viewers.get(seat, PUBLIC)
-                digest = commitment.digest if commitment else None
-                asked = pushed.questions[role is _GM].waiting.get(seat, ())
-                self._yous[seat] = viewer, You(seat, role, digest, asked, _NO_OFFERS)
-        return self._yous
+    def you(self, seat: str) -> tuple[Viewer, You]:
+        """A seat's viewer, and its `you` without offers."""
+        table, pushed = self.state.table, self.pushed
+        sitter, commitment = table.seats.get(seat), table.commitments.get(seat)
+        role = sitter.role if sitter else Role.PLAYER
+        viewer = GM_VIEWER if role is _GM else pushed.viewers.get(seat, PUBLIC)
+        digest = commitment.digest if commitment else None
+        asked = pushed.questions[role is _GM].waiting.get(seat, ())
+        return viewer, You(seat, role, digest, asked, _NO_OFFERS)
+
+    def seats_changed(self, earlier: "Views") -> set[str] | None:
+        """Those whose `you` may differ, apart from its offers. None if any viewer may differ."""
+        was, table, old, new = earlier.state.table, self.state.table, earlier.pushed, self.pushed
+        if was.seats is not table.seats or old.viewers is not new.viewers:
+            return None
+        seats: set[str] = set()
+        if was.commitments is not table.commitments:
+            seats.update(replaced_in(was.commitments, table.commitments))
+            seats.update(was.commitments.keys() - table.commitments.keys())
+        if old.questions is not new.questions:
+            # A GM's questions hold every prompt.
+            seats.update(old.questions[True].waiting, new.questions[True].waiting)
+        return seats
 
     def common_patch(self, earlier: "Views") -> list[Op]:
         """From the views that these were made from: the shared fields that take no viewer."""
@@ -102,9 +113,9 @@ class Views:
 
     def is_alike_for_all(self, earlier: "Views") -> bool:
         """Whether `viewers_patch` is the same for every viewer that stays as it was."""
-        old, new = earlier.pushed.questions, self.pushed.questions
-        alike = old is new or (old[0] is old[1] and new[0] is new[1])
-        return alike and earlier.pushed.inputs is self.pushed.inputs
+        was, now = earlier.pushed, self.pushed
+        old, new = was.questions, now.questions
+        return was.inputs is now.inputs and (old is new or (old[0] is old[1] and new[0] is new[1]))
 
     def offers(self, seat: str, following: Following = None) -> Offers:
         return self.pushed.offers.of(seat) | self.fetched_offers(seat, following)
@@ -160,7 +171,7 @@ class Views:
         return self.cache.get(piles.hands, own)
 
     def _parts(self, seat: str, following: Following) -> dict[str, Any]:
-        viewer, you = self.yous([seat])[seat]
+        viewer, you = self.you(seat)
         you = replace(you, offers=self.offers(seat, following))
         own = {"you": you, "hands": self.hands(seat, following)}
         return asdict(self.shared(viewer)) | self.fetched(viewer, following) | own

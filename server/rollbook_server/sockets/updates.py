@@ -21,7 +21,7 @@ class Updates:
         self._narration = Narration(rulebook, record, before.state, after.state)
         self._public = set(record.header.audiences) == {TABLE}
         self._with_fetched = after.fetched_may_differ
-        self._alike = not self._with_fetched and after.is_alike_for_all(before)
+        self._alike = self._public and not self._with_fetched and after.is_alike_for_all(before)
         self._common_patch = after.common_patch(before)
         self._offers_patches = after.pushed.offers.patches_from(before.pushed.offers)
         self._openings: dict[tuple[bool, ...], bytes] = {}
@@ -29,24 +29,26 @@ class Updates:
         self._common: dict[tuple[tuple[bool, ...], Viewer, Viewer, Following], bytes] = {}
 
     def frames(self, readers: Iterable[Reader]) -> dict[Reader, bytes]:
-        frames = dict.fromkeys(readers, b"")
-        seats = [seat for seat, _ in frames]
-        before, after = self._before.yous(seats), self._after.yous(seats)
-        # Most entries are public and change nothing secret, so every frame starts the same.
-        of_all = self._public and self._alike and self._common_frame("", PUBLIC, PUBLIC, None)
+        # Most entries are public and change nothing secret, so most seats get the same frame.
+        of_all = self._common_frame("", PUBLIC, PUBLIC, None) if self._alike else b""
+        changed = self._after.seats_changed(self._before) if of_all else None
+        frames = dict.fromkeys(readers, of_all)
         for reader in frames:
-            seat, following = reader
-            (was, you_before), (viewer, you) = before[seat], after[seat]
-            own = [] if you == you_before else diff(you_before, you, "/you")
-            own += self._offers_patches.get(seat, ())
-            if self._with_fetched:
-                own += self._own_fetched(seat, following)
-            frame = (was == viewer and of_all) or self._common_frame(seat, was, viewer, following)
-            if own:
-                comma = b"" if frame.endswith(b"[]}") else b","
-                frame = b"%b%b%b}" % (frame[:-2], comma, encoded(own)[1:])
-            frames[reader] = frame
+            if changed is None or reader[0] in changed or reader[0] in self._offers_patches:
+                frames[reader] = self._frame(*reader, of_all)
         return frames
+
+    def _frame(self, seat: str, following: Following, of_all: bytes) -> bytes:
+        (was, you_before), (viewer, you) = self._before.you(seat), self._after.you(seat)
+        own = diff(you_before, you, "/you")
+        own += self._offers_patches.get(seat, ())
+        if self._with_fetched:
+            own += self._own_fetched(seat, following)
+        frame = (was == viewer and of_all) or self._common_frame(seat, was, viewer, following)
+        if not own:
+            return frame
+        comma = b"" if frame.endswith(b"[]}") else b","
+        return b"%b%b%b}" % (frame[:-2], comma, encoded(own)[1:])
 
     def _common_frame(self, seat: str, was: Viewer, viewer: Viewer, following: Following) -> bytes:
         shown = () if self._public else readable(self._record.header, seat, viewer.is_gm)
