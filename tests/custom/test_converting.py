@@ -220,6 +220,8 @@ def test_an_expansion_in_the_newer_format_replaces_and_adds_to_its_ruleset():
     [
         ('{"name": "@datasworn/tides"}', "no “datasworn_version”"),
         (package()[:-9], "isn't JSON"),
+        (package(title="\ud800"), "isn't JSON"),
+        (package()[:-1] + f', "size": {"9" * 5000}}}', "isn't JSON"),
         ('{"a":' * 5000, "isn't JSON"),
         (package(moves=[1]), "$.moves"),
         (package(moves={}, assets={}, oracles={}), "nothing to carry over"),
@@ -231,7 +233,7 @@ def test_an_expansion_in_the_newer_format_replaces_and_adds_to_its_ruleset():
         (f"// saved today\n{package()}", "isn't JSON"),
         (LANTERNS, "needs no converting"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_a_file_that_cannot_be_converted_is_told_why(text, saying):
     with pytest.raises(Malformed) as refused:

@@ -120,7 +120,8 @@ def game_file(content: bytes) -> GameFile:
 
 def game_file_from(text: str) -> GameFile:
     """The same game has the same digest, whatever ends its lines."""
-    lines = re.sub("\r+\n?", "\n", text.removeprefix("\ufeff"))
+    # Not `\r+`, since only a pattern that starts with a fixed character is found quickly.
+    lines = re.sub("\r\r*\n?", "\n", text.removeprefix("\ufeff"))
     return game_file(lines.encode(errors="replace"))
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -210,7 +211,9 @@ class Package(Struct, kw_only=True):
 def read_package(text: str) -> tuple[Package, list[str], list[str]]:
     """The package, those of its parts that aren't known here, and such keys inside the others."""
     try:
-        document = _without_nulls(msgspec.json.decode(text))
+        # msgspec is the stricter, but holds the interpreter until it has built everything.
+        msgspec.json.decode(text, type=msgspec.Raw)
+        document = json.loads(text, object_pairs_hook=_without_nulls)
         if "datasworn_version" not in document:
             raise Malformed(
                 "This JSON isn't a Datasworn package: it has no “datasworn_version”. "
@@ -222,7 +225,7 @@ def read_package(text: str) -> tuple[Package, list[str], list[str]]:
         return package, [key for key in document if key not in known], sorted(set(unread))
     except msgspec.ValidationError as error:
         raise Malformed(f"Rollbook can't read this package: {str(error)[:200]}.") from None
-    except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+    except (msgspec.DecodeError, RecursionError, ValueError) as error:
         raise Malformed(f"That isn't JSON ({str(error)[:200]}).") from None
 
 
@@ -242,7 +245,5 @@ def _unread(given: Any, read: Any) -> Iterator[str]:
             yield from _unread(*pair)
 
 
-def _without_nulls(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_nulls(one) for key, one in value.items() if one is not None}
-    return [_without_nulls(one) for one in value] if isinstance(value, list) else value
+def _without_nulls(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in pairs if value is not None}
