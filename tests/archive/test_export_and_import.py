@@ -141,6 +141,19 @@ async def test_a_long_import_tells_how_far_it_is(server, long_export):
     assert 0 == checked[0] < checked[1] < checked[-1] == size > CHILD_BYTES
     async with rollbook.Seat.from_link(made["seat_url"]) as gm:
         assert [clock["name"] for clock in (await gm.view())["clocks"].values()] == ["The last"]
+    with closing(sqlite3.connect(server.data / "rollbook.db")) as database:
+        sql = "SELECT seq FROM snapshots WHERE campaign = ?"
+        assert database.execute(sql, [made["campaign"]]).fetchall() == [(200,)]
+
+
+async def test_an_imported_campaign_is_listed_under_its_own_game(server):
+    async with (
+        rollbook.Host(server.url, HOST_KEY) as host,
+        await host.start_campaign("Doskvol", "blades") as gm,
+        await host.import_campaign(await wire.export(gm)) as copy,
+    ):
+        games = {each.id: each.ruleset for each in await host.campaigns()}
+    assert games[gm.campaign] == games[copy.campaign] == "blades"
 
 
 async def test_a_long_import_that_fails_ends_with_the_reason(server, long_export):

@@ -13,14 +13,13 @@ from rollbook.errors import RollbookError
 from rollbook.exports import Attachment, Faulty
 from rollbook.replaying import steps
 from rollbook.verify import Verifier
-from rollbook_domain.ledger.records import State
 from rollbook_domain.ledger.timeline import Pause, no_pause
 from rollbook_server.errors import Unavailable
 from rollbook_server.processes import child_command, lower_priority
 from rollbook_server.stores.files import MEDIA_TYPES
 from rollbook_server.stores.store import Row
 
-BATCH = 200  # entries, so that a batch ends where a snapshot is due
+BATCH = 200  # entries
 _BATCH_BYTES = 4 * 1024 * 1024
 
 
@@ -28,7 +27,6 @@ class Batch(NamedTuple):
     campaign: str  # the id that the export gives
     rows: list[Row]
     files: list[Attachment]
-    state: State  # after its last row
     read: int  # bytes of the file so far
 
 
@@ -42,10 +40,9 @@ def batches(file: BinaryIO, pause: Pause = no_pause) -> Iterator[Batch]:
 
     def batch() -> Batch:
         read = file.tell() if file.seekable() else 0
-        return Batch(verifier.export.campaign, rows, attached, state, read)
+        return Batch(verifier.export.campaign, rows, attached, read)
 
-    for _, record, _, after, files in steps(verifier, pause):
-        state = after
+    for _, record, _, _, files in steps(verifier, pause):
         for new in files:
             if new.media_type in MEDIA_TYPES:
                 known.add(new.digest)

@@ -17,7 +17,6 @@ from rollbook_domain.rulebooks import rulebook_for
 from rollbook_domain.table.campaign import RenameCampaign
 from rollbook_server.archive import checking
 from rollbook_server.archive.checking import Batch
-from rollbook_server.campaigns import snapshots
 from rollbook_server.campaigns.first_gms import save_first_gm
 from rollbook_server.campaigns.history import History
 from rollbook_server.campaigns.hub import Hub, is_campaign_id
@@ -107,25 +106,21 @@ async def _import(
     batch: Batch | None = await anext(batches, None)
     if batch is None:
         raise Faulty("entry 1: it is missing")
-    campaign, rulebook = batch.campaign, rulebook_for(decode_entry(batch.rows[0].entry))
+    first = decode_entry(batch.rows[0].entry)
+    campaign, rulebook = batch.campaign, rulebook_for(first)
     if not is_campaign_id(campaign) or await hub.store.is_ready(campaign) is not None:
         campaign = new_campaign_id()
-    saved = History(hub.store, campaign, rulebook).snapshots
-    async with _staged(hub, campaign, batch.state):
-        due: list[State] = []
+    async with _staged(hub, campaign, rulebook.initial.after(rulebook.read(first))):
+        head = 0
         while batch is not None:
-            state = batch.state
             await hub.store.extend(campaign, batch.rows)
             for attached in batch.files:
                 await save_file(hub.store, campaign, attached)
             if report is not None:
                 report(batch.read)
-            batch = await anext(batches, None)
-            # Snapshots make the first visit quick.
-            due += [state] if state.seq % snapshots.EVERY == 0 else []
-            if due and (batch is None or state.seq % snapshots.OLD_EVERY == 0):
-                await saved.save(due)
-                due = []
+            head, batch = batch.rows[-1].seq, await anext(batches, None)
+        # Folded again, which is quicker than having a child send its states, and saves snapshots.
+        state = await History(hub.store, campaign, rulebook).state_at(head)
         if not state.table.is_gm(state.table.first_gm):
             raise Faulty("entry 1: it seats no GM")
         room = Room(hub.node, campaign, rulebook, state)
