@@ -152,7 +152,7 @@ async def test_an_imported_campaign_is_listed_under_its_own_game(server):
         await host.start_campaign("Doskvol", "blades") as gm,
         await host.import_campaign(await wire.export(gm)) as copy,
     ):
-        games = {each.id: each.ruleset for each in await host.campaigns()}
+        games = {each.campaign: each.ruleset for each in await host.campaigns()}
     assert games[gm.campaign] == games[copy.campaign] == "blades"
 
 
