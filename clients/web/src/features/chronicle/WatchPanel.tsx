@@ -105,7 +105,13 @@ function Showing({ recap, from, board }: ShowingProps) {
           ))}
         </div>
       </div>
-      <Telling recap={recap} steps={steps} index={index} everything={!skipQuiet} live={!playing} />
+      <StorySoFar
+        recap={recap}
+        steps={steps}
+        index={index}
+        everything={!skipQuiet}
+        live={!playing}
+      />
       <div class="showing-controls">
         <div class="transport">
           <IconButton
@@ -196,7 +202,7 @@ function Showing({ recap, from, board }: ShowingProps) {
   );
 }
 
-interface TellingProps {
+interface StorySoFarProps {
   recap: RecapPage;
   steps: Step[];
   index: number;
@@ -205,7 +211,7 @@ interface TellingProps {
   live: boolean;
 }
 
-function Telling({ recap, steps, index, everything, live }: TellingProps) {
+function StorySoFar({ recap, steps, index, everything, live }: StorySoFarProps) {
   const scroller = useRef<HTMLElement>(null);
   const titles = new Map(recap.scenes.map(({ seq, title }) => [seq, title]));
   const ended = index === steps.length - 1;
