@@ -1,5 +1,6 @@
 """Servers under full load, in short turns, since a machine's speed drifts from second to second."""
 
+import time
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -10,6 +11,7 @@ from bench.generator import Generator, Spell
 from bench.rig import cpu_seconds, profiled
 
 TURN_SECONDS = 0.25
+_SETTLING_SECONDS = 0.05
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Contender:
     def take_turn(self) -> None:
         own, services = cpu_seconds(*self.pids), cpu_seconds(*self.services)
         self.spells.append(self.load.play(TURN_SECONDS))
+        time.sleep(_SETTLING_SECONDS)  # for work that trails its commands, such as a checkpoint
         self.cpu += cpu_seconds(*self.pids) - own
         self.services_cpu += cpu_seconds(*self.services) - services
 

@@ -23,19 +23,23 @@ def _references_to_top(stack: list[object]) -> int:
 
 
 _UNSHARED = _references_to_top([object()])
+_waiting: set[int] = set()  # by id, since two stacks with one thing would wait for each other
 
 
 def free_in_steps(*things: object) -> None:
     """Each is freed soon after its last user lets go of it."""
     for thing in things:
-        asyncio.get_running_loop().call_later(_LOOK_SECONDS, _look, [thing], _MOST_LOOKS)
+        if id(thing) not in _waiting:
+            _waiting.add(id(thing))
+            asyncio.get_running_loop().call_later(_LOOK_SECONDS, _look, [thing], _MOST_LOOKS)
 
 
 def _look(stack: list[object], looks: int) -> None:
-    if _references_to_top(stack) == _UNSHARED:
-        _step(stack)
-    elif looks:
+    if looks and _references_to_top(stack) != _UNSHARED:
         asyncio.get_running_loop().call_later(_LOOK_SECONDS, _look, stack, looks - 1)
+    else:
+        _waiting.discard(id(stack[0]))
+        _step(stack)
 
 
 def _step(stack: list[object]) -> None:

@@ -4,9 +4,9 @@ A task is a reader while it is inside `ReadQueue.admit`. Commands never are, so 
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from contextvars import ContextVar
 from typing import TypeVar, TypeVarTuple
 from weakref import WeakValueDictionary
@@ -73,6 +73,16 @@ class ReadQueue:
 def stop_reading() -> None:
     """For a task that may have been started by a reader, whose context it then shares."""
     _reader.set(None)
+
+
+@contextmanager
+def ahead_of_readers() -> Iterator[None]:
+    """For work that commands wait for, which a reader may come to do."""
+    earlier = _reader.set(None)
+    try:
+        yield
+    finally:
+        _reader.reset(earlier)
 
 
 def is_reader() -> bool:

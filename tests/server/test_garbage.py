@@ -3,6 +3,7 @@ import gc
 import weakref
 from itertools import count, pairwise
 
+import pytest
 from msgspec import Struct
 
 from rollbook_server import freeing, garbage
@@ -11,6 +12,12 @@ from tests.support.services import eventually
 
 class Thing:
     pass
+
+
+@pytest.fixture(autouse=True)
+def nothing_waits(monkeypatch):
+    """Other tests' event loops may have closed with things still waiting."""
+    monkeypatch.setattr(freeing, "_waiting", set())
 
 
 class Untracked(Struct, gc=False):
@@ -26,7 +33,7 @@ async def test_a_large_thing_is_freed_over_many_turns_once_its_last_user_lets_go
         weakref.finalize(parts[number], freed.append, number)
     shared, whole = [parts.pop()], Untracked({"deep": Untracked((parts, parts))})
     whole.contents["shared"] = shared
-    freeing.free_in_steps(whole)
+    freeing.free_in_steps(whole, whole)
     del parts
     await asyncio.sleep(0.01)
     assert freed == []

@@ -111,3 +111,22 @@ def test_json_in_pieces_is_the_same_json(ruleset):
     assert max(map(len, json_pieces(value, 3))) <= 256 * 1024
     many = {"offers": dict.fromkeys(map(str, range(5_000)), "offer")}
     assert max(map(len, json_pieces(many, 1))) < 100
+
+
+async def test_a_reader_that_brings_a_room_up_to_date_does_so_ahead_of_other_readers(tmp_path):
+    """It holds the room's lock meanwhile, so commands would wait for whatever it waits for."""
+    async with open_hub(Config(tmp_path)) as hub:
+        room = await hub.room(await campaign_with(hub))
+        before = room.state
+        await room.commit(lambda _: server_request("s1", CreateClock("Alarm", 4)), None)
+        await room.commit(lambda _: server_request("s1", Undo(2)), None)
+        await room.history.snapshots.save([before])
+        room.state, room.in_doubt, released = before, True, threading.Event()
+        async with hub.limits.read_queue.admit(room.campaign, "s1", "GET"):
+            stuck = asyncio.gather(on_thread(released.wait), on_thread(released.wait))
+            try:
+                await asyncio.wait_for(room.refresh(), 30)
+            finally:
+                released.set()
+                await stuck
+        assert room.state.struck == {2}

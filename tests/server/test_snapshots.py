@@ -1,5 +1,6 @@
 """Snapshots hold each large thing once, are thinned, and are rebuilt when they are damaged."""
 
+import asyncio
 import random
 
 import pytest
@@ -93,7 +94,7 @@ async def test_a_damaged_snapshot_is_rebuilt_from_the_log(store, play, damage, c
     assert caplog.messages == ["A snapshot is damaged, so it is rebuilt."]
 
 
-async def test_many_parts_are_saved_in_several_commits_and_the_snapshots_last(
+async def test_many_parts_take_several_commits_unless_another_node_might_thin_them(
     store, play, monkeypatch
 ):
     monkeypatch.setattr(snapshot_rows, "_PARTS_AT_ONCE", 4)
@@ -105,5 +106,11 @@ async def test_many_parts_are_saved_in_several_commits_and_the_snapshots_last(
 
     monkeypatch.setattr(store, "transact", watched)
     await History(store, "c", play.rulebook).state_at(1000)
-    assert counts == [(4, 0), (8, 0), (12, 0), (15, 5)]
+    assert counts == ([] if store.shared else [(4, 0), (8, 0), (12, 0)]) + [(15, 5)]
     assert await History(store, "c", play.rulebook).snapshots.latest(1000) == play.state
+
+
+async def test_nothing_is_saved_for_a_campaign_that_is_deleted_meanwhile(store, play):
+    saver = History(store, "c", play.rulebook).snapshots
+    await asyncio.gather(saver.save([play.state]), saver.close())
+    assert (await saved(store), await snapshot_rows.part_digests(store, "c")) == ([], set())

@@ -10,7 +10,7 @@ from rollbook_domain.ledger.records import EntryEvents, Record, State
 from rollbook_domain.ledger.rulebook import Rulebook
 from rollbook_domain.ledger.timeline import REDO_DEPTH, UNDO_DEPTH, OutOfReach, Timeline
 from rollbook_server.campaigns import snapshots
-from rollbook_server.campaigns.folding import is_slow_to_fold
+from rollbook_server.campaigns.folding import is_slow_to_fold, is_slow_to_free
 from rollbook_server.campaigns.game_files import GameFiles
 from rollbook_server.campaigns.pacing import Pace
 from rollbook_server.errors import Damaged
@@ -27,8 +27,7 @@ _USUAL_REACH = 200  # a plain fold keeps this many entries for undos, and starts
 
 
 async def _let_go(timeline: Timeline[Any]) -> None:
-    """Even a short one may hold much, as each state has its own lists of pages and links."""
-    if timeline.first < timeline.state.seq:
+    if is_slow_to_free(timeline):
         await on_thread(timeline.forget, Pace().give_way)
     free_in_steps(timeline.state)
 
@@ -96,7 +95,7 @@ class History:
         async for entry in self.entries(after, until):
             record, before = self._rulebook.read(entry), timeline.state
             try:
-                if is_slow_to_fold(before, record):
+                if is_slow_to_fold(timeline, record):
                     await on_thread(timeline.advance, record, Pace().give_way)
                 else:
                     timeline.advance(record)
@@ -150,7 +149,7 @@ class History:
                         self._store, self._campaign, start.seq, until
                     ):
                         for events in map(read, checked_log.bytes_in(page)):
-                            if is_slow_to_fold(timeline.state, events):
+                            if is_slow_to_fold(timeline, events):
                                 await on_thread(timeline.advance, events, pace.give_way)
                             else:
                                 timeline.advance(events)

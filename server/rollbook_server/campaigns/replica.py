@@ -18,6 +18,7 @@ from rollbook_server.campaigns.node import Node
 from rollbook_server.cluster.bus_messages import BusPublisher, Committed
 from rollbook_server.errors import Unavailable
 from rollbook_server.ops import metrics
+from rollbook_server.read_queue import ahead_of_readers
 from rollbook_server.sockets.outbox import Reader
 from rollbook_server.sockets.presence import TablePresence
 from rollbook_server.sockets.updates import Updates
@@ -62,10 +63,11 @@ class Replica:
         if self._node.store.shared or self.in_doubt:
             head = await self._head()
             if head != self.state.seq or self.in_doubt:
-                async with self._lock:
-                    await self._follow_heard()
-                    if head != self.state.seq or self.in_doubt:
-                        await self._catch_up()
+                with ahead_of_readers():
+                    async with self._lock:
+                        await self._follow_heard()
+                        if head != self.state.seq or self.in_doubt:
+                            await self._catch_up()
 
     async def reach(self, seq: int) -> None:
         """Wait until an entry that the store holds has been shown."""
@@ -79,6 +81,7 @@ class Replica:
             self.failure = "The host has deleted this campaign."
             self._publish.silent = True
             self.presence.close_all(CLOSE_NOT_FOUND, self.failure)
+        await self.history.snapshots.close()
 
     def catch_up_soon(self) -> None:
         """Catch up with the store, in the background."""

@@ -49,7 +49,14 @@ class Snapshots:
         # other snapshot is read or written only where it differs from them.
         self._known, self._known_at = NOTHING, 0
         self._erasures = 0  # what was folded before one may hold erased words, and isn't saved
+        self._closed = False
         self._writing = asyncio.Lock()
+        self._saving = asyncio.Lock()  # or thinning would drop the parts of a half-saved snapshot
+
+    async def close(self) -> None:
+        """Before the campaign is deleted. Nothing is saved afterwards."""
+        async with self._writing:
+            self._closed = True
 
     async def forget(self) -> None:
         """Before an erasure drops every snapshot."""
@@ -105,11 +112,13 @@ class Snapshots:
         collections, last = await on_thread(pack_all, self._known), states[-1].seq
         self._head = max(self._head, last)
         with suppress(Unavailable):
-            async with self._writing:
-                if erasures != self._erasures:
-                    return
-                await snapshot_rows.save(self._store, self._campaign, code_version(), packed, parts)
-                self._remember(last, collections)
+            async with self._saving:
+                async with self._writing:
+                    if self._closed or erasures != self._erasures:
+                        return
+                    version = code_version()
+                    await snapshot_rows.save(self._store, self._campaign, version, packed, parts)
+                    self._remember(last, collections)
                 if last % _THIN_EVERY == 0 and last > max(UNDO_DEPTH, self._head - EVERY):
                     await self._thin()
 
@@ -162,7 +171,7 @@ class Snapshots:
         """Drop most old snapshots, and then the parts that no snapshot has any more."""
         store, campaign = self._store, self._campaign
         await snapshot_rows.thin(store, campaign, self._head - UNDO_DEPTH, OLD_EVERY)
-        # Listed first, so that the parts of a snapshot that is saved meanwhile are safe.
+        # Listed first, so that the parts of a snapshot that another node saves meanwhile are safe.
         unused = await snapshot_rows.part_digests(store, campaign)
         headers = await snapshot_rows.headers(store, campaign, code_version(), HEADER_BYTES)
         for digest in {digest for header in headers for digest in indexes_in(header)}:

@@ -1,4 +1,4 @@
-"""What a socket is sent ahead of its updates. It may be large, so it is made on a thread."""
+"""What a socket is sent ahead of its updates. It may be large, so it is made in steps."""
 
 from rollbook_domain.protocol import frames
 from rollbook_domain.views.patches import diff

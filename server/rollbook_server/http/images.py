@@ -14,7 +14,6 @@ from rollbook_server.http.requests import answer, hub_of
 from rollbook_server.http.shown_files import look_of
 from rollbook_server.http.uploads import on_upload_thread, received
 from rollbook_server.json_pieces import CHUNK_BYTES
-from rollbook_server.read_queue import on_thread
 
 SIZES = ("64", "128", "256", "512", "1024", "2048")
 
@@ -34,7 +33,7 @@ async def show(request: Request) -> Response:
     look, digest = await look_of(request), request.path_params["image"].lower()
     if (size := request.query_params.get("size")) not in (None, *SIZES):
         raise Malformed(f"`size` is {listed(SIZES, 'or')}.")
-    if not await on_thread(look.shows, digest):
+    if not look.shows(digest):
         raise NotFound("Nothing that you can see shows that image.")
     store, campaign = hub_of(request).store, look.room.campaign
     if size:

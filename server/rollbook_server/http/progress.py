@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import suppress
 
 import msgspec
 from starlette.requests import ClientDisconnect, Request
@@ -11,6 +12,8 @@ from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.protocol.http_bodies import Failure
 from rollbook_server.errors import Broken
 from rollbook_server.http.requests import hub_of
+
+SILENCE_SECONDS = 15.0
 
 Tell = Callable[[object], None]
 
@@ -39,7 +42,10 @@ async def with_progress(request: Request, work: Callable[[Tell], Awaitable[objec
         line = first
         while line is not None:
             yield msgspec.json.encode(line) + b"\n"
-            line = await lines.get()
+            # Otherwise the last progress is told again, or a proxy would give up on the answer.
+            with suppress(TimeoutError):
+                async with asyncio.timeout(SILENCE_SECONDS):
+                    line = await lines.get()
 
     # Compressing it, or a proxy's buffer, would hold the lines back.
     headers = {"content-encoding": "identity", "x-accel-buffering": "no"}

@@ -32,9 +32,9 @@ async def _faces_in(request: Request, room: Room, recap: Recap) -> dict[str, Pic
     for key, card in with_faces(recap.cast, room.state.table).items():
         if card.face is None:
             continue
-        if (image := card.face.image) is not None and await on_thread(look.shows, image):
+        if card.face.image and look.shows(card.face.image):
             with suppress(NotFound, Damaged):
-                small = pictures_of(request).smaller(store, room.campaign, image, FACE)
+                small = pictures_of(request).smaller(store, room.campaign, card.face.image, FACE)
                 faces[key] = Picture(_WEBP, await small)
         elif icon := await on_thread(icon_named, card.face.icon):
             faces[key] = Picture(ICON, icon)

@@ -36,9 +36,9 @@ def _as_portraits(state: State, viewer: Viewer) -> Iterable[str | None]:
 
 
 SHOWN: list[Shown] = [
-    lambda state, viewer: files_seen(state.table.notes, viewer),
     _as_portraits,
     _on_boards,
+    lambda state, viewer: files_seen(state.table.notes, viewer),  # last, as it looks at every page
 ]
 
 

@@ -30,12 +30,14 @@ async def save(
         "INSERT INTO snapshot_parts (campaign, digest, content) VALUES {} "
         "ON CONFLICT (campaign, digest) DO UPDATE SET content = excluded.content"
     )
-    # Tables' commits wait for each transaction, so a whole journal takes many.
+    # SQLite's other commits wait for each transaction, so there a whole journal takes many. Where
+    # nodes share the database it takes one, or another node might drop the parts as unused.
     left, statements = iter(parts.items()), list[Statement]()
     while some := [*islice(left, _PARTS_AT_ONCE)]:
-        if statements:
+        if statements and not store.shared:
             await store.transact(statements)
-        statements = [with_rows(part, campaign, some)]
+            statements = []
+        statements.append(with_rows(part, campaign, some))
     await store.transact(statements + [(sql, (campaign, version, *state)) for state in states])
 
 

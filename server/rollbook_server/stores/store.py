@@ -9,7 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, nullcontext, suppress
 from enum import Enum, auto
-from itertools import chain, count
+from functools import lru_cache
+from itertools import chain, count, islice
 from typing import Any, ClassVar, NamedTuple
 from zlib import crc32
 
@@ -114,9 +115,13 @@ def rewrite_entry(campaign: str, seq: int, entry: bytes) -> Statement:
 
 def with_rows(sql: str, campaign: str, rows: Sequence[Sequence[Any]]) -> Statement:
     """Fills the `{}` of a `VALUES {}` with rows that each begin with the campaign."""
-    numbers = count(2)
-    marks = ", ".join(f"($1, {', '.join(f'${next(numbers)}' for _ in row)})" for row in rows)
-    return sql.format(marks), (campaign, *chain(*rows))
+    return sql.format(_marks(len(rows), len(rows[0]))), (campaign, *chain(*rows))
+
+
+@lru_cache
+def _marks(rows: int, width: int) -> str:
+    numbers = (f"${number}" for number in count(2))
+    return ", ".join(f"($1, {', '.join(islice(numbers, width))})" for _ in range(rows))
 
 
 def drop_snapshots(campaign: str) -> list[Statement]:
