@@ -22,6 +22,7 @@ class Updates:
         self._public = set(record.header.audiences) == {TABLE}
         self._with_fetched = after.fetched_may_differ
         self._alike = self._public and not self._with_fetched and after.is_alike_for_all(before)
+        self._changed = after.seats_changed(before)
         self._common_patch = after.common_patch(before)
         self._offers_patches = after.pushed.offers.patches_from(before.pushed.offers)
         self._openings: dict[tuple[bool, ...], bytes] = {}
@@ -31,7 +32,7 @@ class Updates:
     def frames(self, readers: Iterable[Reader]) -> dict[Reader, bytes]:
         # Most entries are public and change nothing secret, so most seats get the same frame.
         of_all = self._common_frame("", PUBLIC, PUBLIC, None) if self._alike else b""
-        changed = self._after.seats_changed(self._before) if of_all else None
+        changed = self._changed if of_all else None
         frames = dict.fromkeys(readers, of_all)
         for reader in frames:
             if changed is None or reader[0] in changed or reader[0] in self._offers_patches:
@@ -39,7 +40,9 @@ class Updates:
         return frames
 
     def _frame(self, seat: str, following: Following, of_all: bytes) -> bytes:
-        (was, you_before), (viewer, you) = self._before.you(seat), self._after.you(seat)
+        was, you_before = viewer, you = self._after.you(seat)
+        if self._changed is None or seat in self._changed:
+            was, you_before = self._before.you(seat)
         own = diff(you_before, you, "/you")
         own += self._offers_patches.get(seat, ())
         if self._with_fetched:
