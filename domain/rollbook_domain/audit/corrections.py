@@ -32,7 +32,9 @@ def corrects(
     ruleset: Ruleset[Any], before: Table, sender: str | None, command: dict[str, Any] | None
 ) -> bool:
     """A GM's edit of a player's sheet, or of a shared one, is a correction too."""
-    if command is None or is_correction(command) or not may_correct(ruleset, command):
-        return is_correction(command)
+    if is_correction(command):
+        return True
+    if command is None or not may_correct(ruleset, command):
+        return False
     member = before.cast.get(str(command.get("sheet")))
     return before.is_gm(sender) and (member is None or member.seat not in (None, sender))

@@ -42,7 +42,7 @@ async def with_progress(request: Request, work: Callable[[Tell], Awaitable[objec
         line = first
         while line is not None:
             yield msgspec.json.encode(line) + b"\n"
-            # Otherwise the last progress is told again, or a proxy would give up on the answer.
+            # After a silence the last line is sent again, so that no proxy gives up on the answer.
             with suppress(TimeoutError):
                 async with asyncio.timeout(SILENCE_SECONDS):
                     line = await lines.get()

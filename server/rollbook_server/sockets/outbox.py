@@ -61,7 +61,7 @@ class Outbox:
     async def send_ahead(self, chunks: Sequence[bytes], asked: bool = False) -> None:
         """Send one frame ahead of those that are held, with a pause after each of its chunks.
 
-        It counts against the client only if that has `asked` for more while it was far behind.
+        It counts as unread only if the client `asked` for it while already far behind.
         """
         size, whole = sum(map(len, chunks)), len(chunks) == 1
         counted = asked and self._transport.unsent() > MOST_UNSENT_BYTES
