@@ -1,5 +1,6 @@
 """Routes for getting to a table: campaigns, invites, seats and links."""
 
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import msgspec
@@ -83,6 +84,11 @@ async def made_body(request: Request, campaign: str, token: str) -> http_bodies.
     )
 
 
+@lru_cache(maxsize=64)  # the GM's page asks for the invite again after each of their entries
+def _qr_code(url: str) -> str:
+    return segno.make(url, error="m").svg_data_uri(scale=6, light="#fff")
+
+
 async def show_invite(request: Request) -> Response:
     room, seat = await requests.reading(request)
     requests.require_gm(room, seat, "Only the GM has the invite. Ask them for it.")
@@ -90,7 +96,7 @@ async def show_invite(request: Request) -> Response:
     invite, base = keyring.invite(room.campaign, number), links.base_of(request, for_others=True)
     url = links.invite_url(base, room.campaign, invite)
     watch_url = links.watch_url(base, room.campaign, keyring.watch_secret(room.campaign, number))
-    qr = await on_thread(lambda: segno.make(url, error="m").svg_data_uri(scale=6, light="#fff"))
+    qr = await on_thread(_qr_code, url)
     local_only = links.is_loopback(urlsplit(url).hostname or "")
     addresses = await on_thread(links.addresses_for, request)
     choice = links.may_choose(request), addresses, links.is_behind_a_published_port(request)
