@@ -17,6 +17,7 @@ from tests.support.servers import HOST_KEY, command_line
 async def test_the_registry_has_no_say_in_the_pages_media_types(monkeypatch):
     mimetypes.init()
     kinds = {".js": "javascript", ".css": "text/css", ".html": "text/html", ".svg": "image/svg"}
+    kinds[".mjs"] = "javascript"
     for suffix in kinds:
         monkeypatch.setitem(mimetypes.types_map, suffix, "text/plain")
     assert mimetypes.guess_type("a.js")[0] == "text/plain"

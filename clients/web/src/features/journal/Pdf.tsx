@@ -4,7 +4,8 @@ import {
   getDocument,
   type PDFDocumentProxy,
 } from "pdfjs-dist/legacy/build/pdf.mjs";
-import PdfWorker from "pdfjs-dist/legacy/build/pdf.worker.mjs?worker";
+// Copied as it comes: bundling it would double the time of the build.
+import workerUrl from "pdfjs-dist/legacy/build/pdf.worker.min.mjs?url";
 import { useEffect, useState } from "preact/hooks";
 import { fetchBody } from "../../net/api";
 import { save } from "../../net/files";
@@ -17,7 +18,7 @@ import { IconButton } from "../../ui/Icon";
 const WIDTH = 1600;
 const TALLEST = 4000;
 
-GlobalWorkerOptions.workerPort = new PdfWorker();
+GlobalWorkerOptions.workerPort = new Worker(workerUrl, { type: "module" });
 
 /** The page as a picture, and its words for those who can't see one. */
 async function drawn(document_: PDFDocumentProxy, number: number) {
