@@ -30,14 +30,9 @@ class MessageErased(TableEvent, frozen=True, tag="message_erased"):
         return f"The message at #{self.message_seq} is erased."
 
 
-_ERASING = frozenset([MessageErased, PartsErased])
-
-
 def erased_by(record: EntryEvents) -> list[int]:
     """The entries that lose parts to this one: messages, and those about a page."""
     found: list[int] = []
-    if _ERASING.isdisjoint(map(type, record.events)):
-        return found
     for event in record.events:
         if type(event) is MessageErased:
             found.append(event.message_seq)

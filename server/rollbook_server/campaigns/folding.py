@@ -7,7 +7,7 @@ from rollbook_domain.ledger.records import EntryEvents, State, Undone
 from rollbook_domain.ledger.timeline import Timeline
 from rollbook_domain.table.workload import PAGE_WRITING, is_slow_to_parse
 
-FEW_ENTRIES = 200
+FEW_ENTRIES = 200  # a plain fold keeps this many for undos, and starts over if it must
 
 _MAY_BE_SLOW = PAGE_WRITING | {Undone}
 

@@ -10,7 +10,7 @@ from rollbook_domain.ledger.records import EntryEvents, Record, State
 from rollbook_domain.ledger.rulebook import Rulebook
 from rollbook_domain.ledger.timeline import REDO_DEPTH, UNDO_DEPTH, OutOfReach, Timeline
 from rollbook_server.campaigns import snapshots
-from rollbook_server.campaigns.folding import is_slow_to_fold, is_slow_to_free
+from rollbook_server.campaigns.folding import FEW_ENTRIES, is_slow_to_fold, is_slow_to_free
 from rollbook_server.campaigns.game_files import GameFiles
 from rollbook_server.campaigns.pacing import Pace
 from rollbook_server.errors import Damaged
@@ -22,8 +22,6 @@ from rollbook_server.stores.store import Store
 
 G = TypeVar("G", bound=EntryEvents)
 R = TypeVar("R")
-
-_USUAL_REACH = 200  # a plain fold keeps this many entries for undos, and starts over if it must
 
 
 async def _let_go(timeline: Timeline[Any]) -> None:
@@ -142,7 +140,7 @@ class History:
             while True:
                 if since is not None and since <= start.seq:
                     start = await self.snapshots.latest(since - 1)
-                timeline = Timeline[G](start, _USUAL_REACH if since is None else UNDO_DEPTH)
+                timeline = Timeline[G](start, FEW_ENTRIES if since is None else UNDO_DEPTH)
                 pace = Pace()
                 try:
                     async for page in checked_log.pages(

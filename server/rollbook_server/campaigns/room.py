@@ -9,7 +9,6 @@ from rollbook_domain.core.refusals import Refusal
 from rollbook_domain.ledger.entries import encode_entry
 from rollbook_domain.ledger.entry_commands import EntryCommand
 from rollbook_domain.ledger.entry_writer import CommandRequest, EntryWriter, server_request
-from rollbook_domain.ledger.erasure import erased_by
 from rollbook_domain.ledger.keys import Checkpoint
 from rollbook_domain.ledger.records import Record, State
 from rollbook_domain.ledger.rulebook import Rulebook
@@ -202,10 +201,8 @@ class Room(Replica):
             statements.append(stores.save_name(self.campaign, state.table.name))
         if state.table.first_gm != self.state.table.first_gm:
             statements.append(save_first_gm(self.campaign, state.table.first_gm))
-        store, erasure = self._node.store, None
-        if erased_by(record) and (
-            erasure := await erasure_by(record, store, self.campaign, self.history)
-        ):
+        store = self._node.store
+        if erasure := await erasure_by(record, store, self.campaign, self.history):
             statements += erasure.statements()
             if erasure.snapshots:
                 await self.history.snapshots.forget()

@@ -17,7 +17,7 @@ from rollbook_domain.core.journal import SHARDS, Journal, Page
 from rollbook_domain.core.state import Table
 from rollbook_domain.core.tabletop import Board, Deck, DeckCard, Npc, RandomTable, Stroke
 from rollbook_domain.ledger.records import State
-from rollbook_domain.ledger.timeline import Pause, no_pause
+from rollbook_domain.ledger.timeline import Pause
 
 DIGEST_BYTES = 16
 # The table's large collections, with the types of a thing's parts.
@@ -55,7 +55,7 @@ NOTHING = [EMPTY] * len(_KINDS)
 
 
 def pack(
-    state: State, known: list[Collection], pause: Pause = no_pause
+    state: State, known: list[Collection], pause: Pause
 ) -> tuple[bytes, list[Collection], dict[bytes, bytes]]:
     """The snapshot, its collections, and those of its parts that `known` doesn't have."""
     parts: dict[bytes, bytes] = {}
