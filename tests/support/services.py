@@ -105,11 +105,11 @@ class Daemon:
             return
         self.thaw()
         try:
-            # PostgreSQL can sleep for a minute on a child that is stuck, unless a signal wakes it.
-            for _ in range(10):
-                self.process.send_signal(how or self.stop_signal)
-                with suppress(subprocess.TimeoutExpired):
-                    self.process.wait(6)
+            self.process.send_signal(how or self.stop_signal)
+            # PostgreSQL would wait a minute for a client that has connected and not yet spoken,
+            # as one does whose event loop is held up by this very call.
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(5)
         finally:
             self.process.kill()
             self.process.wait()
