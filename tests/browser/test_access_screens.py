@@ -7,12 +7,12 @@ from playwright.sync_api import expect
 
 from tests.support.access import faults_on
 from tests.support.browser import DESKTOP, PHONE, People
-from tests.support.servers import HOST_KEY, Server
+from tests.support.servers import HOST_KEY, with_demos
 
 
 @pytest.fixture(scope="module")
 def demos(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("demos"), "--demo") as server:
+    with with_demos(tmp_path_factory) as server:
         yield server
 
 
@@ -50,7 +50,9 @@ class Tour:
 
 def demo_gm(people, ruleset, size, theme):
     link = re.search(rf"\S+/demo-{ruleset}/seat/\S+", people.server.output)[0]
-    return people.device(size, color_scheme=theme).visit(link).wait_until_live()
+    gm = people.device(size)
+    gm.page.emulate_media(color_scheme=theme)
+    return gm.visit(link).wait_until_live()
 
 
 def newcomer(people, gm, theme):

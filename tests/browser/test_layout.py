@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, People
 from tests.support.layout import misfits_on, room_on
-from tests.support.servers import Server
+from tests.support.servers import with_demos
 
 UPRIGHT, ON_ITS_SIDE = PHONE["viewport"], {"width": 740, "height": 360}
 LONGEST_NAME = "Wolfeschlegelsteinhausenbergerdorff" * 2 + "TheElderly"
@@ -21,7 +21,7 @@ NAMED = {
 
 @pytest.fixture(scope="module")
 def demos(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("demos"), "--demo") as server:
+    with with_demos(tmp_path_factory) as server:
         yield server
 
 

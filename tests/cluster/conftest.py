@@ -16,7 +16,7 @@ def shared_database(postgres_url):
 @pytest.fixture(scope="session")
 def pair(tmp_path_factory, shared_database, redis_url):
     """Two nodes that started together on an empty database."""
-    flags = "--database", shared_database, "--redis", redis_url, "--demo"
+    flags = "--database", shared_database, "--redis", redis_url
     with nodes(tmp_path_factory.mktemp("pair"), 2, *flags, program=ROLLBOOK) as servers:
         yield servers
     assert ["Traceback" in server.output for server in servers] == [False, False]

@@ -10,8 +10,9 @@ import pytest
 
 import rollbook
 from rollbook.verify import verify
+from rollbook_domain.rulebooks import DEMOS
 from tests.support.images import picture
-from tests.support.nodes import at, bodies, metrics_of
+from tests.support.nodes import at, bodies, metrics_of, nodes
 from tests.support.servers import HOST_KEY, seated
 from tests.support.services import channels, eventually
 from tests.support.wire import call
@@ -209,12 +210,15 @@ async def test_a_node_subscribes_only_to_the_campaigns_that_it_serves(pair, redi
         await eventually(lambda: listening() == [2])
 
 
-async def test_nodes_that_start_together_add_each_demo_once(pair):
-    links = [re.findall(r"#/c/(demo-\w+)/seat/(\w+)", node.output) for node in pair]
-    assert links[0] == links[1]
-    for campaign, token in links[0]:
-        async with rollbook.Seat(pair[0].url, campaign, token) as gm, at(pair[1], gm) as twin:
-            assert await gm.view() == await twin.view()
+async def test_nodes_that_start_together_add_each_demo_once(tmp_path, database_url, redis_url):
+    with nodes(tmp_path, 2, "--database", database_url, "--redis", redis_url, "--demo") as pair:
+        links = [re.findall(r"#/c/(demo-\w+)/seat/(\w+)", node.output) for node in pair]
+        assert links[0] == links[1]
+        assert len(links[0]) == len(DEMOS)
+        for campaign, token in links[0]:
+            async with rollbook.Seat(pair[0].url, campaign, token) as gm, at(pair[1], gm) as twin:
+                assert await gm.view() == await twin.view()
+    assert ["Traceback" in node.output for node in pair] == [False, False]
 
 
 async def test_a_request_for_a_seat_is_made_on_one_node_and_collected_from_the_other(apart):

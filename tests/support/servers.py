@@ -2,16 +2,18 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import sys
 import time
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import httpx
+from filelock import FileLock
 
 import rollbook
 from tests.support.forks import Fork
@@ -107,6 +109,22 @@ class Server:
 
     def kill(self):
         self.stop(signal.SIGKILL)
+
+
+@contextmanager
+def with_demos(tmp_path_factory, **settings):
+    """A server of its own with the demos. They are played once for the whole run, and copied."""
+    run = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run = run.parent
+    played = Server(run / "demos", "--demo")
+    with FileLock(played.folder.with_suffix(".lock")):
+        if not played.data.exists():
+            played.start().stop()
+    server = Server(tmp_path_factory.mktemp("demos"), "--demo", **settings)
+    shutil.copytree(played.data, server.data)
+    with server:
+        yield server
 
 
 @dataclass

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.channel import Chat
-from tests.support.servers import Server
+from tests.support.servers import with_demos
 
 
 @pytest.fixture(scope="package")
@@ -18,8 +18,7 @@ def channel(chat):
 @pytest.fixture(scope="package")
 def server(tmp_path_factory, chat):
     """It may post to the mock and nowhere else."""
-    folder = tmp_path_factory.mktemp("posting")
-    with Server(folder, "--demo", ROLLBOOK_WEBHOOK_ALLOW=chat.prefix) as running:
+    with with_demos(tmp_path_factory, ROLLBOOK_WEBHOOK_ALLOW=chat.prefix) as running:
         yield running
     assert "Traceback" not in running.output
     assert chat.prefix not in running.output
