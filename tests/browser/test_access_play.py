@@ -96,7 +96,7 @@ def test_a_whole_roll_is_made_by_keyboard_and_announced(people, ruleset):
 
 @either_game
 def test_the_first_load_of_a_table_is_under_150_kb(people, ruleset):
-    ana = people.device(PHONE)
+    ana = people.device(PHONE, fresh=True)
     sizes = []
     network = ana.page.context.new_cdp_session(ana.page)
     network.on("Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"]))
@@ -113,7 +113,7 @@ def test_the_first_load_of_a_table_is_under_150_kb(people, ruleset):
 
 
 def test_a_phone_whose_socket_died_in_its_sleep_catches_up_as_it_wakes(people):
-    gm, ana = people.start_campaign(), people.device(PHONE)
+    gm, ana = people.start_campaign(), people.device(PHONE, fresh=True)
     sockets, dead = [], []
 
     def relay(socket):

@@ -327,5 +327,6 @@ def test_the_display_follows_the_gm_and_shows_only_what_is_public(people):
     gm.press("Display and stream")
     gm.press("Renew the links")
     gm.press("Renew them")
-    expect(screen.page.get_by_role("heading")).to_have_text("This link doesn't open the display")
+    # As a list, so that it also waits for the earlier headings to go.
+    expect(screen.page.get_by_role("heading")).to_have_text(["This link doesn't open the display"])
     expect(gm.dialog.get_by_label("Display link")).not_to_have_value(links[0])

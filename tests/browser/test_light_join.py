@@ -142,7 +142,7 @@ def test_a_large_frame_shows_its_progress_and_a_resume_keeps_what_is_open(people
 
 
 def test_what_was_opened_offline_comes_with_its_styles_when_the_link_is_back(people):
-    ana = people.device(PHONE).join(people.invite(), "Ana")
+    ana = people.device(PHONE, fresh=True).join(people.invite(), "Ana")
     expect(ana.feed).to_contain_text("Ana joins")
     ana.page.context.set_offline(True)
     expect(ana.page.locator(".connection")).to_have_attribute("data-status", "lost", timeout=5000)
@@ -160,7 +160,7 @@ def test_what_was_opened_offline_comes_with_its_styles_when_the_link_is_back(peo
 
 
 def test_the_parser_of_markdown_is_fetched_only_for_a_message_that_has_some(people):
-    ana = people.device(PHONE)
+    ana = people.device(PHONE, fresh=True)
     traffic = record_traffic(ana)
     ana.join(people.invite(), "Ana").say("Who's there?")
     expect(ana.feed).to_contain_text("Who's there?")

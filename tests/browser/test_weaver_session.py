@@ -84,7 +84,7 @@ def test_words_explain_themselves_a_roll_is_retconned_and_the_weaver_is_asked(pe
     ana.tab("Moves")
     ana.main.get_by_text("Closed moves, and why").click()
     expect(ana.card("Moves")).to_contain_text("Melee needs a foe")
-    ana.take("Assess", {"Your own dice": "1 2"}, ana.main)
+    ana.take("Assess +0", {"Your own dice": "1 2"}, ana.main)
     ana.take("Spend your Contingency Point", {"The backup plan": "I read the map last night"})
     expect(gm.feed).to_contain_text("Brannoch rolls Assess: 3, retconned to 12, Major Success.")
     expect(gm.feed).not_to_contain_text("gains 1 xp")

@@ -12,12 +12,14 @@ import os
 import re
 import shutil
 import uuid
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.contexts import ContextPool
 from tests.support.servers import HOST_KEY
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
@@ -26,6 +28,9 @@ PATIENCE_MS = 20_000
 
 # The browser logs every refusal and dropped connection, which tests bring about on purpose.
 _NETWORK_NOISE = re.compile(r"status of 4\d\d .*/api/v1/|net::ERR_|WebSocket connection to")
+
+# No connection is kept, since tests restart their servers.
+_HTTP = httpx.Client(timeout=PATIENCE_MS / 1000, limits=httpx.Limits(max_keepalive_connections=0))
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -40,13 +45,13 @@ def find_chromium(playwright):
     return next(filter(None, found), own if Path(own).exists() else None)
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     path = find_chromium(playwright)
     if path is None:
         pytest.skip("No Chromium: run `playwright install chromium`, or set ROLLBOOK_CHROMIUM.")
     # Left to choose, Playwright starts its own headless shell.
     path = None if path == playwright.chromium.executable_path else path
-    return playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+    return playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *flags])
 
 
 def _named(scope, role, name):
@@ -55,12 +60,9 @@ def _named(scope, role, name):
 
 def _button(scope, label):
     """By its label, whatever note an offer has under it."""
-    noted = scope.locator("button:has(small)").filter(
-        has_text=re.compile(rf"^{re.escape(label)} ".replace("/", r"\/"))
-    )
-    exact = _named(scope, "button", label)
-    expect(exact.or_(noted).filter(visible=True).first).to_be_visible()
-    return exact.first if exact.count() else noted.filter(visible=True).first
+    before_note = "normalize-space(substring-before(., .//small))"
+    noted = scope.locator(f'xpath=.//button[.//small][{before_note} = "{label}"]')
+    return _named(scope, "button", label).or_(noted).filter(visible=True).first
 
 
 class Person:
@@ -87,9 +89,8 @@ class Person:
         return self
 
     def tab(self, title):
-        tabs = self.page.get_by_role("navigation")
-        expect(tabs.get_by_text(title, exact=True)).to_be_attached()
-        if _named(tabs, "button", "More").count() and not _named(tabs, "button", title).count():
+        tabs = self.page.locator("nav")
+        if not tabs.get_by_text(title, exact=True).evaluate("tab => tab.checkVisibility()"):
             _named(tabs, "button", "More").click()
             tabs = self.dialog
         _named(tabs, "button", title).click()
@@ -185,13 +186,11 @@ class Person:
 
 
 def _request(server, path, token, body=None):
-    answer = httpx.request(
+    answer = _HTTP.request(
         "GET" if body is None else "POST",
         f"{server.url}api/v1/{path}",
         json=body,
         headers={"Authorization": f"Bearer {token}"},
-        timeout=PATIENCE_MS / 1000,
-        verify=False,  # it is plain HTTP, and loading the certificates takes longer than the call
     )
     assert answer.is_success, answer.text
     return answer.json()
@@ -252,22 +251,25 @@ class People:
         self.server = server
         self.errors = []
         self._browser = browser
-        self._contexts = []
+        self._devices = ExitStack()
 
     def __enter__(self):
         return self
 
     def __exit__(self, *exc):
-        for context in self._contexts:
-            context.close()
+        self._devices.close()
         assert self.errors == []
 
-    def device(self, size=DESKTOP, **options):
-        context = self._browser.new_context(**size, reduced_motion="reduce", **options)
+    def device(self, size=DESKTOP, fresh=False, **options):
+        """Ask for a `fresh` one to start with empty caches, or to change its clock or network."""
+        options |= {**size, "reduced_motion": "reduce"}
+        pooled = isinstance(self._browser, ContextPool) and not fresh
+        opening = self._browser.borrow if pooled else self._browser.new_context
+        context = self._devices.enter_context(opening(**options))
         context.set_default_timeout(PATIENCE_MS)
-        context.on("console", self._note)
-        context.on("weberror", lambda fault: self.errors.append(str(fault.error)))
-        self._contexts.append(context)
+        for event, listener in (("console", self._note), ("weberror", self._note_fault)):
+            context.on(event, listener)
+            self._devices.callback(context.remove_listener, event, listener)
         return Person(context.new_page(), self.server)
 
     def start_campaign(self, ruleset="rebels", name="The Long Night", size=DESKTOP):
@@ -286,6 +288,9 @@ class People:
     def create(self, ruleset, name="The Long Night"):
         body = {"name": name, "ruleset": ruleset, "gm_name": "Gus"}
         return _request(self.server, "campaigns", HOST_KEY, body)
+
+    def _note_fault(self, fault):
+        self.errors.append(str(fault.error))
 
     def _note(self, message):
         text = f"{message.text} {message.location['url']}"
