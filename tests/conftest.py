@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -16,6 +17,12 @@ def pytest_collection_modifyitems(items):
         return next((n for n, part in enumerate(SLOW) if part in item.nodeid), len(SLOW))
 
     items.sort(key=place)
+
+
+def pytest_collection_finish():
+    """What is loaded by now stays, and going through it again took a tenth of the workers' CPU."""
+    gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.hookimpl(optionalhook=True)

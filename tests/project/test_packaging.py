@@ -46,11 +46,14 @@ def from_a_wheel(repository):
     """The git case builds the page from nothing, so here `npm` hands over the checkout's page."""
     npm, calls = repository.parent / "bin" / "npm", repository.parent / "npm-calls"
     npm.parent.mkdir()
+    page = repository.parent / "page"
+    # Packing the thousands of icons twice would be most of this case's time.
+    shutil.copytree(ROOT / BUNDLE, page, ignore=shutil.ignore_patterns("icons"))
     npm.write_text(
         f'#!/bin/sh -e\necho "$1" >> {shlex.quote(str(calls))}\n'
         'if [ "$1" = ci ]; then mkdir node_modules\n'
         f"cp -R {shlex.quote(str(ROOT / GAME_DATA))} node_modules\n"
-        f"else cp -R {shlex.quote(str(ROOT / BUNDLE))} ../../{BUNDLE}; fi\n"
+        f"else cp -R {shlex.quote(str(page))} ../../{BUNDLE}; fi\n"
     )
     npm.chmod(0o755)
     run(UV, "build", "--quiet", cwd=repository, PATH=f"{npm.parent}:{os.environ['PATH']}")

@@ -13,12 +13,8 @@ import threading
 import time
 from contextlib import suppress
 
-from rollbook_server.cli import COMMANDS
-
 _context = multiprocessing.get_context("forkserver")
-_commands = {f"rollbook_server.cli.{place.partition(':')[0]}" for place, _ in COMMANDS.values()}
-# Each fork imports the main script again, and that imports pytest.
-_context.set_forkserver_preload([*sorted(_commands), "uvloop", "pytest"])
+_context.set_forkserver_preload(["tests.support.preload"])
 # An exit status can be read only once, and starting a process reads those of all the others.
 _lock = threading.Lock()
 
