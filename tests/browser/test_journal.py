@@ -92,7 +92,8 @@ def test_handouts_pins_and_talk_open_pages_and_pictures_on_a_players_screen(peop
     gm.send({"type": "create_board", "name": "Marsh"})
     gm.send({"type": "add_npc", "name": "Oda", "description": "A miller", "gm_notes": "A spy"})
     letter = io.BytesIO()
-    Image.new("RGB", (200, 100), "teal").save(letter, "PDF")
+    leaf = Image.new("RGB", (200, 100), "teal")
+    leaf.save(letter, "PDF", save_all=True, append_images=[leaf])
     gm.tab("Journal")
     with gm.page.expect_file_chooser() as chooser:
         gm.press("Hand out a file")
@@ -101,6 +102,12 @@ def test_handouts_pins_and_talk_open_pages_and_pictures_on_a_players_screen(peop
     gm.dialog.get_by_role("checkbox", name="Ana").check()
     gm.submit()
     expect(ana.dialog.get_by_role("img", name="Page 1 of Letter.pdf")).to_be_visible()
+    ana.press("Zoom in")
+    sheet = ana.dialog.locator(".pdf-sheet")
+    assert sheet.evaluate("sheet => { sheet.scrollLeft = 100; return sheet.scrollLeft }") == 100
+    ana.press("Next page")
+    expect(ana.dialog.get_by_role("img", name="Page 2 of Letter.pdf")).to_be_visible()
+    assert sheet.evaluate("sheet => sheet.scrollLeft") == 0
     ana.press("Close")
 
     gm.send(note("Lore", "Preface\n\n# Ford\n\nShallow. %%Eels.%% ^ford\n\n# Fell"))

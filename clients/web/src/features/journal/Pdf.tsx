@@ -80,6 +80,7 @@ export function Pdf({ digest, name }: { digest: string; name: string }) {
         <IconButton
           icon={zoomed ? "minus" : "plus"}
           label={zoomed ? "Zoom out" : "Zoom in"}
+          disabled={!page.value}
           onClick={() => setZoomed(!zoomed)}
         />
         <IconButton
@@ -92,7 +93,7 @@ export function Pdf({ digest, name }: { digest: string; name: string }) {
       <Problem text={file.problem || unread} />
       {page.value && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-        <span class={`pdf-sheet ${zoomed ? "zoomed" : ""}`} tabIndex={0}>
+        <span key={number} class={`pdf-sheet ${zoomed ? "zoomed" : ""}`} tabIndex={0}>
           <img src={page.value.src} alt={page.value.words || `Page ${number} of ${name}`} />
         </span>
       )}
