@@ -16,15 +16,19 @@ from tests.support.servers import HOST_KEY, Server
 
 ROOT = Path(__file__).parents[2]
 BUNDLE = "server/rollbook_server/static"
-GAME_DATA = "clients/web/node_modules/@datasworn"
+PACKAGES = ROOT / "clients/web/node_modules"
 UV = shutil.which("uv", path=Path(sys.executable).parent) or "uv"
 
 
 def run(*args, cwd, **settings):
-    env = os.environ | {"npm_config_prefer_offline": "true"} | settings
+    env = os.environ | settings
     done = subprocess.run(args, cwd=cwd, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def quoted(path):
+    return shlex.quote(str(path))
 
 
 @pytest.fixture
@@ -42,34 +46,51 @@ def repository(tmp_path):
     return repository
 
 
-def from_a_wheel(repository):
-    """The git case builds the page from nothing, so here `npm` hands over the checkout's page."""
-    npm, calls = repository.parent / "bin" / "npm", repository.parent / "npm-calls"
-    npm.parent.mkdir()
+class Npm:
+    """Stands first on the PATH. Its `ci` links to the packages that the checkout has installed."""
+
+    def __init__(self, folder):
+        self._program, self._calls = folder / "bin" / "npm", folder / "npm-calls"
+        self._program.parent.mkdir()
+        self.path = f"{self._program.parent}:{os.environ['PATH']}"
+        self.builds_with(f'{quoted(shutil.which("npm"))} "$@"')
+
+    def builds_with(self, command):
+        self._program.write_text(
+            f'#!/bin/sh -e\necho "$1" >> {quoted(self._calls)}\n'
+            'if [ "$1" = ci ]; then mkdir node_modules\n'
+            f"ln -s {quoted(PACKAGES)}/* {quoted(PACKAGES)}/.bin node_modules\n"
+            f"else {command}; fi\n"
+        )
+        self._program.chmod(0o755)
+
+    @property
+    def calls(self):
+        return self._calls.read_text().split()
+
+
+def from_a_wheel(repository, npm):
+    """The git case builds the page from its source, so this one takes the checkout's."""
     page = repository.parent / "page"
     # Packing the thousands of icons twice would be most of this case's time.
     shutil.copytree(ROOT / BUNDLE, page, ignore=shutil.ignore_patterns("icons"))
-    npm.write_text(
-        f'#!/bin/sh -e\necho "$1" >> {shlex.quote(str(calls))}\n'
-        'if [ "$1" = ci ]; then mkdir node_modules\n'
-        f"cp -R {shlex.quote(str(ROOT / GAME_DATA))} node_modules\n"
-        f"else cp -R {shlex.quote(str(page))} ../../{BUNDLE}; fi\n"
-    )
-    npm.chmod(0o755)
-    run(UV, "build", "--quiet", cwd=repository, PATH=f"{npm.parent}:{os.environ['PATH']}")
-    # An sdist is built first, and the wheel from that, which needs no npm.
-    assert calls.read_text().split() == ["ci", "run"]
+    npm.builds_with(f"cp -R {quoted(page)} ../../{BUNDLE}")
+    run(UV, "build", "--quiet", cwd=repository, PATH=npm.path)
     return next((repository / "dist").glob("*.whl"))
 
 
+def from_git(repository, npm):
+    return f"git+{repository.as_uri()}"
+
+
 @pytest.mark.timeout(400)
-@pytest.mark.parametrize(
-    "source", [from_a_wheel, lambda repository: f"git+{repository.as_uri()}"], ids=["wheel", "git"]
-)
+@pytest.mark.parametrize("source", [from_a_wheel, from_git], ids=["wheel", "git"])
 def test_an_installed_rollbook_serves_the_page_and_both_games(repository, tmp_path, source):
-    target = tmp_path / "installed"
+    target, npm = tmp_path / "installed", Npm(tmp_path)
     install = ("pip", "install", "--quiet", "--no-deps", "--python", sys.executable)
-    run(UV, *install, "--target", target, source(repository), cwd=tmp_path)
+    run(UV, *install, "--target", target, source(repository, npm), cwd=tmp_path, PATH=npm.path)
+    # Once only: a wheel is built from an sdist, which needs no npm.
+    assert npm.calls == ["ci", "run"]
     shutil.rmtree(repository)
     # With -S no .pth file is read, so the dependencies are found and the checkout is not.
     path = f"{target}:{sysconfig.get_path('purelib')}"
