@@ -1,6 +1,7 @@
 """A whole cycle of `rebels` on default settings, pressing only what the page puts forward."""
 
 import re
+import time
 
 import pytest
 from playwright.sync_api import expect
@@ -28,7 +29,7 @@ class Table:
         """Press a button, fill in only what its form requires, and wait for the server."""
         before = self.gm.request("view")["seq"]
         person.press(label, within)
-        while self.gm.request("view")["seq"] == before:
+        while not self.gm.request(f"entries?after={before}")["entries"]:
             if person.dialog.locator("form[aria-busy=false]").is_visible():
                 person.fill(answers or {})
                 while (empty := person.dialog.locator("input:required:invalid")).count():
@@ -36,6 +37,7 @@ class Table:
                 person.submit()
             alerts = person.page.get_by_role("alert").all_inner_texts()
             assert alerts in ([], ["Waiting for the GM to answer."])
+            time.sleep(0.02)
         expect(person.dialog).to_have_count(0)
 
     def follow_the_guide(self, label, person=None):

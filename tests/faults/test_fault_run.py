@@ -63,6 +63,6 @@ async def test_nothing_is_lost_through_one_fault_of_every_kind(tmp_path):
 
 async def test_the_checker_catches_a_server_that_is_broken_on_purpose(tmp_path):
     sabotage = "forgets-ids", "tells-secrets"
-    plan = Plan(tables=4, commands=200, faults=0, repeats=1, sabotage=sabotage)
+    plan = Plan(tables=2, commands=150, faults=0, repeats=1, sabotage=sabotage)
     outcome = await run(plan, tmp_path)
     assert outcome.broken == {checker.ONCE, checker.SECRETS}

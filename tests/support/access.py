@@ -12,7 +12,12 @@ _GRAVE_FINDINGS = """async () => {
   const grave = ({ impact }) => impact === "serious" || impact === "critical";
   // Findings of the milder rules would be dropped below, so those aren't run.
   const mild = axe._audit.rules.filter((rule) => rule.impact && !grave(rule));
-  const { violations } = await axe.run(scope, {
+  // The feed is most of the page, so it is checked again only if it may look different.
+  const feed = scope.querySelector(".feed");
+  const look = feed && [feed.outerHTML, feed.clientWidth, getComputedStyle(feed).color].join();
+  const exclude = window.feedsChecked?.has(look) ? [feed] : [];
+  if (feed) (window.feedsChecked ??= new Set()).add(look);
+  const { violations } = await axe.run({ include: [scope], exclude }, {
     resultTypes: ["violations"],
     preload: false,
     rules: {

@@ -8,8 +8,15 @@ from collections import defaultdict
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-# A context's tabs then share one process. Short tests never repay the optimising compilers.
-FLAGS = ["--renderer-process-limit=1", "--disable-site-isolation-trials", "--js-flags=--max-opt=1"]
+FLAGS = [
+    # A context's tabs share one process.
+    "--renderer-process-limit=1",
+    "--disable-site-isolation-trials",
+    # Fewer processes pass fewer messages. This list replaces Playwright's, so it repeats that too.
+    "--in-process-gpu",
+    "--enable-features=NetworkServiceInProcess2,CDPScreenshotNewSurface",
+    "--js-flags=--max-opt=1",  # short tests don't repay the optimising compilers
+]
 
 
 class ContextPool:
