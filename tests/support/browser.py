@@ -90,7 +90,9 @@ class Person:
 
     def tab(self, title):
         tabs = self.page.locator("nav")
-        if not tabs.get_by_text(title, exact=True).evaluate("tab => tab.checkVisibility()"):
+        # A change of role replaces the tabs, and one that has just gone isn't under More.
+        is_folded = "tab => tab.isConnected && !tab.checkVisibility()"
+        if tabs.get_by_text(title, exact=True).evaluate(is_folded):
             _named(tabs, "button", "More").click()
             tabs = self.dialog
         _named(tabs, "button", title).click()
