@@ -93,7 +93,7 @@ def test_handouts_pins_and_talk_open_pages_and_pictures_on_a_players_screen(peop
     gm.send({"type": "add_npc", "name": "Oda", "description": "A miller", "gm_notes": "A spy"})
     letter = io.BytesIO()
     leaf = Image.new("RGB", (200, 100), "teal")
-    leaf.save(letter, "PDF", save_all=True, append_images=[leaf])
+    leaf.save(letter, "PDF", save_all=True, append_images=[leaf] * 11)
     gm.tab("Journal")
     with gm.page.expect_file_chooser() as chooser:
         gm.press("Hand out a file")
@@ -108,7 +108,14 @@ def test_handouts_pins_and_talk_open_pages_and_pictures_on_a_players_screen(peop
     ana.press("Next page")
     expect(ana.dialog.get_by_role("img", name="Page 2 of Letter.pdf")).to_be_visible()
     assert sheet.evaluate("sheet => sheet.scrollLeft") == 0
+    ana.dialog.get_by_label("Go to page").select_option(label="12 of 12")
+    expect(ana.dialog.get_by_role("button", name="Next page")).to_be_disabled()
     ana.press("Close")
+    ana.page.reload()
+    ana.tab("Journal")
+    ana.main.get_by_text("Handouts", exact=True).click()
+    ana.press("Letter")
+    expect(ana.card("Page").get_by_role("img", name="Page 12 of Letter.pdf")).to_be_visible()
 
     gm.send(note("Lore", "Preface\n\n# Ford\n\nShallow. %%Eels.%% ^ford\n\n# Fell"))
     gm.send(note("Plot", "Treason", audience="gm"))

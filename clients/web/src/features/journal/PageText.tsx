@@ -242,7 +242,7 @@ function dialectOf(props: TextProps, inSecret = false): Dialect {
     link,
     file: (digest, name) =>
       isPdf(name) ? (
-        <Pdf digest={digest} name={name} />
+        <Pdf key={digest} digest={digest} name={name} />
       ) : (
         <ShownPicture digest={digest} name={name} />
       ),

@@ -11,9 +11,12 @@ import { fetchBody } from "../../net/api";
 import { save } from "../../net/files";
 import { useResource } from "../../session/hooks";
 import { useTable } from "../../session/table";
+import { getStored, setStored } from "../../storage";
 import { Problem } from "../../ui/Card";
 import { useFetched } from "../../ui/hooks";
 import { IconButton } from "../../ui/Icon";
+import { Pick } from "../../ui/Pick";
+import { upTo } from "../../ui/words";
 
 const WIDTH = 1600;
 const TALLEST = 4000;
@@ -37,7 +40,12 @@ async function drawn(document_: PDFDocumentProxy, number: number) {
 
 export function Pdf({ digest, name }: { digest: string; name: string }) {
   const table = useTable();
-  const [number, setNumber] = useState(1);
+  const key = `pdfPage:${digest}`;
+  const [number, setNumber] = useState(() => getStored<number>(key) ?? 1);
+  function turnTo(wanted: number) {
+    setNumber(wanted);
+    setStored(key, wanted);
+  }
   const [zoomed, setZoomed] = useState(false);
   const file = useResource(async () => {
     const path = table.path(`images/${digest}${table.replay.momentQuery}`);
@@ -56,39 +64,47 @@ export function Pdf({ digest, name }: { digest: string; name: string }) {
     <span class="page-pdf">
       <span class="row">
         <b>{name}</b>
-        {last > 1 && (
-          <>
-            <IconButton
-              icon="left"
-              label="Previous page"
-              repeats
-              disabled={number === 1}
-              onClick={() => setNumber(number - 1)}
-            />
-            <span role="status">
-              {number} of {last}
-            </span>
-            <IconButton
-              icon="right"
-              label="Next page"
-              repeats
-              disabled={number === last}
-              onClick={() => setNumber(number + 1)}
-            />
-          </>
-        )}
-        <IconButton
-          icon={zoomed ? "minus" : "plus"}
-          label={zoomed ? "Zoom out" : "Zoom in"}
-          disabled={!page.value}
-          onClick={() => setZoomed(!zoomed)}
-        />
-        <IconButton
-          icon="download"
-          label={`Download ${name}`}
-          disabled={!file.value}
-          onClick={() => file.value && save(name, [file.value])}
-        />
+        <span class="row">
+          {last > 1 && (
+            <>
+              <IconButton
+                icon="left"
+                label="Previous page"
+                repeats
+                disabled={number === 1}
+                onClick={() => turnTo(number - 1)}
+              />
+              <Pick
+                label="Go to page"
+                value={String(number)}
+                options={upTo(last).map((index) => [String(index + 1), `${index + 1} of ${last}`])}
+                onPick={(picked) => turnTo(Number(picked))}
+              />
+              <span role="status" class="unseen">
+                Page {number}
+              </span>
+              <IconButton
+                icon="right"
+                label="Next page"
+                repeats
+                disabled={number === last}
+                onClick={() => turnTo(number + 1)}
+              />
+            </>
+          )}
+          <IconButton
+            icon={zoomed ? "minus" : "plus"}
+            label={zoomed ? "Zoom out" : "Zoom in"}
+            disabled={!page.value}
+            onClick={() => setZoomed(!zoomed)}
+          />
+          <IconButton
+            icon="download"
+            label={`Download ${name}`}
+            disabled={!file.value}
+            onClick={() => file.value && save(name, [file.value])}
+          />
+        </span>
       </span>
       <Problem text={file.problem || unread} />
       {page.value && (
