@@ -19,7 +19,7 @@ from tests.support.browser import People, launch
 from tests.support.servers import Server
 
 PLAYED = 4400  # entries of the same play in both, after the full one is filled
-ROLLS, MOVES = 1000, 1000
+COMMANDS, TURN = 1000, 50  # moves or rolls in all, and in one table's turn
 SLOW_LINK = {"offline": False, "latency": 150, "downloadThroughput": 200_000}  # 1.6 Mbit/s
 
 ROWS = {
@@ -31,7 +31,7 @@ ROWS = {
     "board": "a seek that also fetches the current board, ms",
     "search": "a search, ms",
     "history": "a value's history, ms",
-    "growth": f"the database's growth over {MOVES:,} moves, KB",
+    "growth": f"the database's growth over {COMMANDS:,} moves, KB",
     "memory": "the server's growth on loading it, MB",
     "text": "the GM's whole view as text, MB",
 }
@@ -46,6 +46,8 @@ def measure(options: Namespace) -> Findings:
         for contents in interleaved(list(campaigns), options.rounds):
             note(f"  {contents}")
             add(samples, contents, **_visit(browser, campaigns[contents]))
+    for _ in range(options.rounds):
+        _play(campaigns, samples)
     empty, full = samples.values()
     against = "in a full campaign against an empty one"
     targets = [Target(f"{ROWS[k]}, {against}", full[k], empty[k], _BOUNDS[k]) for k in _BOUNDS]
@@ -72,11 +74,7 @@ def _visit(browser: Browser, campaign: Imported) -> dict[str, float]:
         }
         for name, each in routes.items():
             figures[name] = median(timed(http.get, route)[0] for route in each)
-        players = [seat for seat, sitter in view["seats"].items() if sitter["role"] == "player"]
-        links = [http.post(f"seats/{seat}/link").json() for seat in players]
-        figures |= _open(browser, server, links[0]["seat_url"])
-        tokens = [campaign.made["token"], *(link["token"] for link in links)]
-        figures |= _play(server, http, tokens, view["current_board"])
+        figures |= _open(browser, server, _links(http, view)[0]["seat_url"])
         return figures | {"text": len(http.get("view").content) / 1e6}
 
 
@@ -99,30 +97,51 @@ def _open(browser: Browser, server: Server, url: str) -> dict[str, float]:
         return {"live": took, "bytes": sum(received) / 1000}
 
 
-def _play(server: Server, http: httpx.Client, tokens: list[str], board: str) -> dict[str, float]:
-    """Six light sockets, all with the board open. The GM sends."""
-    with ExitStack() as stack:
+class _Table:
+    """A new server with six light sockets, all with the board open. The GM sends."""
+
+    def __init__(self, stack: ExitStack, campaign: Imported) -> None:
+        self.server = stack.enter_context(serving(data=campaign.data))
+        http = stack.enter_context(campaign.client(self.server))
+        view = http.get("view?light=1").json()["view"]
+        board = view["current_board"]
         url = str(http.base_url.join("live").copy_with(scheme="ws"))
-        sockets: list[ClientConnection] = []
-        for token in tokens:
-            sockets.append(stack.enter_context(connect(url, proxy=None, max_queue=None)))
+        self.sockets: list[ClientConnection] = []
+        for token in (campaign.made["token"], *(link["token"] for link in _links(http, view))):
+            self.sockets.append(stack.enter_context(connect(url, proxy=None, max_queue=None)))
             hello = {"type": "hello", "token": token, "light": True, "follow": [board]}
-            sockets[-1].send(json.dumps(hello))
-            while '"heartbeat"' not in str(sockets[-1].recv(PATIENCE))[:20]:
+            self.sockets[-1].send(json.dumps(hello))
+            while '"heartbeat"' not in str(self.sockets[-1].recv(PATIENCE))[:20]:
                 pass
-        view = http.get(f"view?light=1&follow={board}").json()["view"]
-        move = {"type": "move_token", "board": board, "token": min(view["boards"][board]["tokens"])}
+        tokens = http.get(f"view?light=1&follow={board}").json()["view"]["boards"][board]["tokens"]
+        move = {"type": "move_token", "board": board, "token": min(tokens)}
+        self.commands = {
+            "move": [move | {"x": n, "y": n} for n in range(COMMANDS)],
+            "roll": [{"type": "roll_dice", "expression": "2d6+1"}] * COMMANDS,
+        }
 
-        def cpu_each(commands: list[dict[str, Any]]) -> float:
-            before = cpu_seconds(server.process.pid)
-            for command in commands:
-                send(sockets[0], {"command": command})
-            return (cpu_seconds(server.process.pid) - before) / len(commands) * 1e6
 
-        stored = _stored(server)
-        figures = {"move": cpu_each([move | {"x": n, "y": n} for n in range(MOVES)])}
-        figures["growth"] = (_stored(server) - stored) / 1000
-        return figures | {"roll": cpu_each([{"type": "roll_dice", "expression": "2d6+1"}] * ROLLS)}
+def _play(campaigns: dict[str, Imported], samples: Samples) -> None:
+    """The tables take short turns, since a machine's speed drifts by more than they differ."""
+    with ExitStack() as stack:
+        tables = {contents: _Table(stack, campaign) for contents, campaign in campaigns.items()}
+        for kind in ("move", "roll"):
+            stored = {name: _stored(table.server) for name, table in tables.items()}
+            spent = {name: cpu_seconds(table.server.process.pid) for name, table in tables.items()}
+            for start in range(0, COMMANDS, TURN):
+                for table in tables.values():
+                    for command in table.commands[kind][start : start + TURN]:
+                        send(table.sockets[0], {"command": command})
+            for name, table in tables.items():
+                seconds = cpu_seconds(table.server.process.pid) - spent[name]
+                add(samples, name, **{kind: seconds / COMMANDS * 1e6})
+                if kind == "move":
+                    add(samples, name, growth=(_stored(table.server) - stored[name]) / 1000)
+
+
+def _links(http: httpx.Client, view: dict[str, Any]) -> list[dict[str, str]]:
+    players = [seat for seat, sitter in view["seats"].items() if sitter["role"] == "player"]
+    return [http.post(f"seats/{seat}/link").json() for seat in players]
 
 
 def _stored(server: Server) -> int:
