@@ -5,19 +5,19 @@ const RETRY_MS = 2000;
 
 /** Fetches again when `keys` change, and shows the last answer meanwhile. */
 export function useFetched<T>(
-  fetch: () => Promise<T>,
+  fetch: (superseded: AbortSignal) => Promise<T>,
   keys: unknown[],
 ): { value?: T; problem?: string } {
   const [fetched, setFetched] = useState<{ value?: T; problem?: string }>({});
   useEffect(() => {
-    let wanted = true;
-    fetch().then(
-      (value) => wanted && setFetched({ value }),
-      (error) => wanted && setFetched(({ value }) => ({ value, problem: messageOf(error) })),
+    const request = new AbortController();
+    const { signal } = request;
+    fetch(signal).then(
+      (value) => signal.aborted || setFetched({ value }),
+      (error) =>
+        signal.aborted || setFetched(({ value }) => ({ value, problem: messageOf(error) })),
     );
-    return () => {
-      wanted = false;
-    };
+    return () => request.abort();
   }, [...keys]);
   return fetched;
 }
